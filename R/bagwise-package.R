@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @useDynLib bagwise, .registration = TRUE
+"_PACKAGE"

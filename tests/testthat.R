@@ -1,0 +1,4 @@
+library(testthat)
+library(bagwise)
+
+test_check("bagwise")
