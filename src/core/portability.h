@@ -1,0 +1,17 @@
+#ifndef BAGWISE_PORTABILITY_H
+#define BAGWISE_PORTABILITY_H
+
+// Include this first wherever floating-point results must not depend on the
+// processor: a fused multiply-add rounds once where the source rounds twice.
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+// For a loop that is compiled once for each value of a constant argument.
+#define SPECIALISED static inline __attribute__((always_inline))
+
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+#endif
