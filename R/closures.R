@@ -1,0 +1,44 @@
+# What a function or formula takes from its surroundings.
+
+# The names that `code` may read from outside. It errs towards too many.
+free_names <- function(code) {
+  if (is.primitive(code) || is.null(environment(code))) {
+    return(character())
+  }
+  if (!is.function(code)) {
+    return(unique(all.names(code)))
+  }
+  bound <- names(formals(code))
+  free <- unlist(lapply(formals(code), all.names))
+  steps <- body(code)
+  for (step in if (is_call_to(steps, "{")) as.list(steps) else list(steps)) {
+    assigns <- is_call_to(step, "<-") && is.name(step[[2]])
+    read <- if (assigns) step[[3]] else step
+    # R skips a local variable when it looks for a function of the same name.
+    free <- c(free, setdiff(all.names(read), bound), called_names(read))
+    if (assigns) bound <- c(bound, as.character(step[[2]]))
+  }
+  unique(free)
+}
+
+called_names <- function(code) {
+  setdiff(all.names(code), all.vars(code))
+}
+
+is_call_to <- function(code, name) {
+  is.call(code) && identical(code[[1]], as.name(name))
+}
+
+# The environment in which `name` is found from `env`, or NULL.
+home_of <- function(name, env) {
+  while (!identical(env, emptyenv())) {
+    if (exists(name, envir = env, inherits = FALSE)) {
+      return(env)
+    }
+    env <- parent.env(env)
+  }
+}
+
+is_missing <- function(name, env) {
+  identical(do.call(substitute, list(as.name(name), env)), substitute())
+}
