@@ -29,6 +29,18 @@ row_means <- function(values) {
   means
 }
 
+# The standard deviation in each row; NA for fewer than two values.
+row_deviations <- function(values) {
+  count <- rowSums(!is.na(values))
+  count[count < 2] <- NA
+  sqrt(rowSums((values - row_means(values))^2, na.rm = TRUE) / (count - 1))
+}
+
+# The Monte Carlo error of row_means().
+row_mean_errors <- function(values) {
+  row_deviations(values) / sqrt(rowSums(!is.na(values)))
+}
+
 # One sort of all the values is many times quicker than median() on each row.
 row_medians <- function(values) {
   sorted <- values[order(row(values), values, method = "radix")]

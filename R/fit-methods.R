@@ -1,0 +1,145 @@
+#' Standard methods for an ensemble
+#'
+#' A fit from [bag()] answers R's usual questions about a model. Fitted values
+#' and residuals are out of bag, and line up with the rows of the data: a row
+#' that was left out, or that is in every resample, has `NA`.
+#'
+#' @param object,x A fit from [bag()].
+#' @param formula. A formula with changes, as in [update.formula()].
+#' @param evaluate `TRUE` to fit again, or `FALSE` to give the call.
+#' @param ... For `update()`, named arguments of [bag()] to change; `NULL` takes
+#'   one back to its default. Otherwise it must be empty.
+#' @return
+#' * `fitted()`: a vector of numbers or classes.
+#' * `residuals()`: a numeric vector. For classification, a matrix of each
+#'   class's indicator less its probability.
+#' * `coef()`: a named numeric vector, the mean of the members' coefficients,
+#'   with 0 from a member that did not select the term. A member whose resample
+#'   could not estimate the term is skipped. It is an error for learners that
+#'   have no coefficients, such as trees.
+#' * `nobs()`: an integer, the number of rows that were used.
+#' * `formula()`: a formula, with `.` written out.
+#' * `update()`: a new fit, from new resamples.
+#' @examples
+#' set.seed(1)
+#' fit <- bag(mpg ~ wt + hp, mtcars, learner = lm, times = 25)
+#' coef(fit)
+#' head(residuals(fit))
+#' update(fit, . ~ . - hp, replace = FALSE)
+#' @name bagwise_fit
+NULL
+
+#' @rdname bagwise_fit
+#' @importFrom stats coef fitted formula nobs predict residuals update
+#' @export
+fitted.bagwise_fit <- function(object, ...) {
+  check_dots_empty(...)
+  predict.bagwise_fit(object)
+}
+
+#' @rdname bagwise_fit
+#' @export
+residuals.bagwise_fit <- function(object, ...) {
+  check_dots_empty(...)
+  check_fit(object)
+  values <- response_matrix(object$task$y) - oob_centre(object)
+  present_outputs(object, align_with_data(values, object$task), "prob")
+}
+
+#' @rdname bagwise_fit
+#' @export
+coef.bagwise_fit <- function(object, ...) {
+  check_dots_empty(...)
+  check_fit(object)
+  table <- coefficient_table(object)
+  if (is.null(table)) {
+    stop_bagwise(
+      "learner",
+      "The members of this fit have no coefficients. var_importance() tells ",
+      "which predictors matter."
+    )
+  }
+  stats::setNames(table$estimate, table$term)
+}
+
+# Each term's bagged coefficient with its Monte Carlo error, its spread over the
+# members and the share that selected it; NULL if they have no coefficients.
+coefficient_table <- function(fit) {
+  each <- lapply(fit$members, function(member) {
+    member_coefficients(fit$learner, member)
+  })
+  found <- unlist(unname(each))
+  if (length(found) == 0) {
+    return(NULL)
+  }
+  terms <- unique(names(found))
+  values <- matrix(0, length(terms), length(each))
+  owner <- rep(seq_along(each), lengths(each))
+  values[cbind(match(names(found), terms), owner)] <- found
+  data.frame(
+    term = terms, estimate = row_means(values),
+    mc_se = row_mean_errors(values), sd = row_deviations(values),
+    selected = row_means(values != 0)
+  )
+}
+
+#' @rdname bagwise_fit
+#' @export
+nobs.bagwise_fit <- function(object, ...) {
+  check_fit(object)
+  length(object$task$y)
+}
+
+#' @rdname bagwise_fit
+#' @export
+formula.bagwise_fit <- function(x, ...) {
+  check_fit(x)
+  blueprint_formula(x$task$blueprint)
+}
+
+#' @rdname bagwise_fit
+#' @export
+update.bagwise_fit <- function(
+    object,
+    formula., # nolint: object_name_linter. The name is update()'s.
+    ..., evaluate = TRUE) {
+  check_fit(object)
+  call <- as.list(object$call)
+  changes <- as.list(match.call(expand.dots = FALSE)$...)
+  if (sum(nzchar(names(changes))) < length(changes)) {
+    stop_bagwise("argument", "Name each argument of bag() to update.")
+  }
+  if (!missing(formula.)) {
+    changes$formula <- updated_formula(object, formula.)
+  }
+  call[names(changes)] <- changes
+  call <- call[!vapply(call, is.null, logical(1))]
+  lost <- vapply(call, function(code) "<object>" %in% all.names(code), NA)
+  held <- intersect(names(call)[lost], c("learner", "aggregate"))
+  call[held] <- object[held]
+  lost[held] <- FALSE
+  if (any(lost)) {
+    stop_bagwise(
+      "argument",
+      "Give ", enumerate(quote_name(names(call)[lost])), " again: the fit ",
+      "does not keep objects that were put into its call, as by do.call()."
+    )
+  }
+  if (!check_flag(evaluate)) {
+    return(as.call(call))
+  }
+  # The caller may see another package's bag(), or none.
+  call[[1]] <- quote(bagwise::bag)
+  eval(as.call(call), parent.frame())
+}
+
+updated_formula <- function(fit, changes) {
+  check_class(changes, "formula", "a formula", name = "formula.")
+  if (!"formula" %in% names(fit$call)) {
+    stop_bagwise(
+      "argument",
+      "This fit was made from `x` and `y`, so update those, not a formula."
+    )
+  }
+  strip_objects(stats::update.formula(formula(fit), changes))
+}
