@@ -1,11 +1,4 @@
-# A suite is a script of section() and case() calls:
-#
-#   section("Linear models", "What is measured, in Markdown.")
-#   case("lm, n = 1,000", {
-#     data <- ...
-#     race(function() bag(...), list(loop = function() ...), target = 2)
-#   })
-#   case("coverage", list(covered = 0.95, target = "0.92 to 0.99", met = TRUE))
+# A suite is a script of calls to section() and case(); see bench/README.md.
 
 current <- new.env()
 
