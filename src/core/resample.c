@@ -71,25 +71,51 @@ Status draw_counts(const Bag *bag, uint32_t *counts, const Worker *worker) {
 typedef struct {
   const Bag *bags;
   uint32_t *counts;
+  uint64_t *flags;
+  size_t words;
 } Tabulation;
+
+static Status draw_to_scratch(const Bag *bag, Worker *worker) {
+  if (worker->scratch == NULL) {
+    worker->scratch = arena_take(&worker->arena, counts_length(bag->design),
+                                 sizeof(uint32_t));
+  }
+  return worker->scratch == NULL ? STATUS_NO_MEMORY
+                                 : draw_counts(bag, worker->scratch, worker);
+}
 
 static Status tabulate_bag(const void *data, size_t task, Worker *worker) {
   const Tabulation *const job = data;
-  const Design *const design = job->bags[task].design;
-  uint32_t *const column = job->counts + task * design->rows;
-  if (design->unit == NULL) {
-    return draw_counts(&job->bags[task], column, worker);
+  const size_t rows = job->bags[task].design->rows;
+  const Status status = draw_to_scratch(&job->bags[task], worker);
+  if (status == STATUS_OK) {
+    memcpy(job->counts + task * rows, worker->scratch, rows * sizeof(uint32_t));
   }
-  if (worker->scratch == NULL) {
-    worker->scratch =
-        arena_take(&worker->arena, counts_length(design), sizeof(uint32_t));
-  }
-  if (worker->scratch == NULL) {
-    return STATUS_NO_MEMORY;
-  }
-  const Status status = draw_counts(&job->bags[task], worker->scratch, worker);
-  memcpy(column, worker->scratch, design->rows * sizeof *column);
   return status;
+}
+
+static Status flag_bag(const void *data, size_t task, Worker *worker) {
+  const Tabulation *const job = data;
+  const size_t rows = job->bags[task].design->rows;
+  const Status status = draw_to_scratch(&job->bags[task], worker);
+  const uint32_t *const counts = worker->scratch;
+  for (size_t word = 0; status == STATUS_OK && word < job->words; word++) {
+    uint64_t flags = 0;
+    for (size_t row = 64 * word + 64 < rows ? 64 * word + 64 : rows;
+         row > 64 * word; row--) {
+      flags = 2 * flags + (counts[row - 1] == 0);
+    }
+    job->flags[task * job->words + word] = flags;
+  }
+  return status;
+}
+
+Status flag_out_of_bag(const Bag *bags, size_t count, size_t words,
+                       uint64_t *flags, const Runner *runner) {
+  const Tabulation tabulation = {.bags = bags, .flags = flags, .words = words};
+  const Job job = {flag_bag, &tabulation, count,
+                   (double)count * drawing_work(bags), false};
+  return run_job(&job, runner);
 }
 
 Status tabulate_bags(const Bag *bags, size_t count, uint32_t *counts,
@@ -99,7 +125,7 @@ Status tabulate_bags(const Bag *bags, size_t count, uint32_t *counts,
   }
   // A thread is of use here only to keep a very long draw open to Ctrl-C.
   const double work = (double)count * drawing_work(bags) / 100;
-  const Tabulation tabulation = {bags, counts};
+  const Tabulation tabulation = {.bags = bags, .counts = counts};
   const Job job = {tabulate_bag, &tabulation, count, work, false};
   return run_job(&job, runner);
 }

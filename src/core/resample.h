@@ -40,6 +40,10 @@ Status draw_counts(const Bag *bag, uint32_t *counts, const Worker *worker);
 Status tabulate_bags(const Bag *bags, size_t count, uint32_t *counts,
                      const Runner *runner);
 
+// Sets `words` words for each bag, with a bit for each row that it left out.
+Status flag_out_of_bag(const Bag *bags, size_t count, size_t words,
+                       uint64_t *flags, const Runner *runner);
+
 // Lists each row (from 1) as often as it is counted: `size` times in all.
 void list_rows(const uint32_t *counts, uint32_t rows, int32_t *listed,
                size_t size);

@@ -1,0 +1,52 @@
+#ifndef BAGWISE_SPLIT_H
+#define BAGWISE_SPLIT_H
+
+#include <math.h>
+
+#include "node.h"
+
+typedef struct {
+  double score; // 0 if there is no split
+  uint32_t column;
+  double cut;
+  bool missing_right;
+  // For a cut in a sorted column, where the slice divides.
+  uint32_t rows_below, rows_present;
+} Split;
+
+// The best split of a node so far, and the rule by which another replaces it.
+typedef struct {
+  const Sample *sample;
+  Node node;
+  Split best;
+  int32_t *subset; // if `best` splits a factor: a count, then levels going right
+  uint64_t salt;
+} Contest;
+
+// A tie goes to the column of higher rank, which each node draws afresh.
+static inline uint64_t column_rank(const Contest *contest, uint32_t column) {
+  return mix_bits(contest->salt + column);
+}
+
+// The score that a split of this column must exceed.
+static inline double score_to_beat(const Contest *contest, uint32_t column) {
+  const Split *const best = &contest->best;
+  const double tolerance = contest->node.tolerance;
+  const bool wins_tie =
+      best->score > 2 * tolerance &&
+      column_rank(contest, column) > column_rank(contest, best->column);
+  return best->score + (wins_tie ? -tolerance : tolerance);
+}
+
+// Values that the node never saw follow the heavier side; the left, if level.
+static inline bool heavier_on_right(const Contest *contest, double left_weight) {
+  return left_weight < contest->node.weight * (0.5 - 0x1p-40);
+}
+
+// A cut c with low <= c < high: halfway, where doubles allow it.
+static inline double cut_between(double low, double high) {
+  const double middle = low / 2 + high / 2;
+  return middle >= low && middle < high ? middle : low;
+}
+
+#endif
