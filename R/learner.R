@@ -193,12 +193,12 @@ row_weights <- function(task) {
 }
 
 # A rows x members matrix of leaf numbers.
-locate_leaves <- function(learner, members, x, run) {
+locate_leaves <- function(learner, members, x, blueprint, run) {
   UseMethod("locate_leaves")
 }
 
 #' @export
-locate_leaves.default <- function(learner, members, x, run) {
+locate_leaves.default <- function(learner, members, x, blueprint, run) {
   stop_bagwise(
     "argument",
     "`type = \"leaf\"` needs `learner_tree()`, but the learner is ",

@@ -167,9 +167,9 @@ inbag_flags <- function(bags) {
 
 member_leaves <- function(fit, x, run) {
   if (!is.null(x)) {
-    return(locate_leaves(fit$learner, fit$members, x, run))
+    return(locate_leaves(fit$learner, fit$members, x, fit$task$blueprint, run))
   }
-  leaves <- locate_leaves(fit$learner, fit$members, fit$task$x, run)
+  leaves <- member_leaves(fit, fit$task$x, run)
   leaves[bag_counts(fit$bags) > 0] <- NA
   leaves
 }

@@ -7,10 +7,24 @@
 #include <Rinternals.h>
 
 #include "core/resample.h"
+#include "core/table.h"
+#include "core/tree.h"
 
 // Entry points. Each allocates its results and reads its arguments before it
 // calls the core, so that R never jumps over memory that the core holds.
 
+SEXP ffi_grow_trees(SEXP x, SEXP unordered, SEXP classes, SEXP y, SEXP weights,
+                    SEXP settings, SEXP bag_sets, SEXP threads, SEXP tick);
+SEXP ffi_tree_leaves(SEXP x, SEXP unordered, SEXP classes, SEXP members,
+                     SEXP threads, SEXP tick);
+SEXP ffi_tree_predictions(SEXP x, SEXP unordered, SEXP classes, SEXP members,
+                          SEXP threads, SEXP tick);
+SEXP ffi_tree_average(SEXP x, SEXP unordered, SEXP classes, SEXP members,
+                      SEXP bags, SEXP threads, SEXP tick);
+SEXP ffi_tree_importance(SEXP x, SEXP unordered, SEXP classes, SEXP members,
+                         SEXP y, SEXP weights, SEXP bags, SEXP seeds, SEXP sets,
+                         SEXP threads, SEXP tick);
+SEXP ffi_checksum(SEXP value);
 SEXP ffi_resample_counts(SEXP bags);
 SEXP ffi_resample_rows(SEXP bags, SEXP member);
 
@@ -49,5 +63,14 @@ const uint64_t *read_seeds(SEXP seeds, size_t length);
 
 // Reads `count` members' bags, from member `first` (numbered from 0).
 const Bag *read_bags(SEXP bags, size_t first, size_t count);
+
+// All the bags, which must be for this many members and rows.
+const Bag *read_bags_for(SEXP bags, size_t members, uint32_t rows);
+
+// ffi_trees.c: tables and trees, which point into R's own vectors
+
+Table read_table(SEXP x, SEXP unordered);
+Response read_response(SEXP y, SEXP weights, SEXP classes, uint32_t rows);
+const Tree *read_trees(SEXP members);
 
 #endif

@@ -12,7 +12,7 @@ static Prediction read_prediction(SEXP members, SEXP x, SEXP unordered,
                       read_table(x, unordered)};
 }
 
-SEXP ffi_tree_leaves(SEXP members, SEXP x, SEXP unordered, SEXP classes,
+SEXP ffi_tree_leaves(SEXP x, SEXP unordered, SEXP classes, SEXP members,
                      SEXP threads, SEXP tick) {
   const Prediction job = read_prediction(members, x, unordered, classes);
   const Runner runner = new_runner(threads, tick);
@@ -23,7 +23,7 @@ SEXP ffi_tree_leaves(SEXP members, SEXP x, SEXP unordered, SEXP classes,
   return leaves;
 }
 
-SEXP ffi_tree_predictions(SEXP members, SEXP x, SEXP unordered, SEXP classes,
+SEXP ffi_tree_predictions(SEXP x, SEXP unordered, SEXP classes, SEXP members,
                           SEXP threads, SEXP tick) {
   const Prediction job = read_prediction(members, x, unordered, classes);
   const Runner runner = new_runner(threads, tick);
@@ -35,7 +35,7 @@ SEXP ffi_tree_predictions(SEXP members, SEXP x, SEXP unordered, SEXP classes,
   return predictions;
 }
 
-SEXP ffi_tree_average(SEXP members, SEXP x, SEXP unordered, SEXP classes,
+SEXP ffi_tree_average(SEXP x, SEXP unordered, SEXP classes, SEXP members,
                       SEXP bags, SEXP threads, SEXP tick) {
   const Prediction job = read_prediction(members, x, unordered, classes);
   const Runner runner = new_runner(threads, tick);
@@ -68,7 +68,7 @@ static const ColumnSet *read_column_sets(SEXP sets, uint32_t columns) {
   return read;
 }
 
-SEXP ffi_tree_importance(SEXP members, SEXP x, SEXP unordered, SEXP classes,
+SEXP ffi_tree_importance(SEXP x, SEXP unordered, SEXP classes, SEXP members,
                          SEXP y, SEXP weights, SEXP bags, SEXP seeds, SEXP sets,
                          SEXP threads, SEXP tick) {
   Importance job = {.prediction =

@@ -65,6 +65,13 @@ const Bag *read_bags(SEXP bags, size_t first, size_t count) {
   return read;
 }
 
+const Bag *read_bags_for(SEXP bags, size_t members, uint32_t rows) {
+  check_intact(members > 0 && count_bags(bags) == members);
+  const Bag *const read = read_bags(bags, 0, members);
+  check_intact(read->design->rows == rows);
+  return read;
+}
+
 static void count_rows(const Bag *bags, size_t count, uint32_t *counts) {
   const Runner runner =
       new_runner(PROTECT(Rf_ScalarInteger(1)), /*tick=*/R_NilValue);

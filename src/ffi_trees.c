@@ -16,17 +16,16 @@ Table read_table(SEXP x, SEXP unordered) {
 }
 
 Response read_response(SEXP y, SEXP weights, SEXP classes, uint32_t rows) {
-  const Response response = {
-      read_doubles(y, rows),
-      Rf_isNull(weights) ? NULL : read_doubles(weights, rows),
-      read_count(classes, 0, INT32_MAX)};
+  const Response response = {read_doubles(y, rows),
+                             Rf_isNull(weights) ? NULL
+                                                : read_doubles(weights, rows),
+                             read_count(classes, 0, INT32_MAX)};
   bool valid = true;
   for (uint32_t row = 0; row < rows; row++) {
     const double value = response.values[row];
-    valid &= response.classes == 0
-                 ? isfinite(value) != 0
-                 : value >= 1 && value <= response.classes &&
-                       value == (uint32_t)value;
+    valid &= response.classes == 0 ? isfinite(value) != 0
+                                   : value >= 1 && value <= response.classes &&
+                                         value == (uint32_t)value;
     valid &= response.weights == NULL ||
              (response.weights[row] > 0 && isfinite(response.weights[row]));
   }
@@ -39,7 +38,8 @@ static uint32_t length_of(SEXP vector) {
   return (uint32_t)Rf_xlength(vector);
 }
 
-static const char *tree_fields[] = {"column", "value", "levels", "mixtures", ""};
+static const char *tree_fields[] = {"column", "value", "levels", "mixtures",
+                                    ""};
 
 const Tree *read_trees(SEXP members) {
   check_intact(TYPEOF(members) == VECSXP);
@@ -131,7 +131,7 @@ static const Bag *read_bag_sets(SEXP sets, uint32_t rows, size_t *count) {
   return all;
 }
 
-SEXP ffi_grow_trees(SEXP x, SEXP unordered, SEXP y, SEXP weights, SEXP classes,
+SEXP ffi_grow_trees(SEXP x, SEXP unordered, SEXP classes, SEXP y, SEXP weights,
                     SEXP settings, SEXP bag_sets, SEXP threads, SEXP tick) {
   const Table table = read_table(x, unordered);
   const Response response = read_response(y, weights, classes, table.rows);

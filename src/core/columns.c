@@ -94,7 +94,8 @@ static Status code_rows(const void *data, size_t task, Worker *worker) {
     for (size_t row = first; column.coded && row < end; row++) {
       const double value = column.values[row];
       columns->codes[row * columns->coded + column.index] =
-          (uint8_t)(isnan(value) ? column.distinct - 1 : find_code(&column, value));
+          (uint8_t)(isnan(value) ? column.distinct - 1
+                                 : find_code(&column, value));
     }
   }
   return worker_status(worker);

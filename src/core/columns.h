@@ -13,7 +13,7 @@ enum { MOST_CODES = 32 };
 typedef struct {
   const double *values;
   bool unordered, coded, has_missing;
-  uint32_t index; // its place among the coded columns, or among the sorted
+  uint32_t index;    // its place among the coded columns, or among the sorted
   uint32_t distinct; // values, counting NaN as one
   double code_values[MOST_CODES + 1]; // ascending, NaN last
 } Column;

@@ -100,8 +100,8 @@ Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
     }
     column[queued++] = (int32_t)from->left;
     column[queued++] = (int32_t)from->left + 1;
-    column[i] =
-        ((int32_t)from->split.column + 1) * (from->split.missing_right ? -1 : 1);
+    column[i] = ((int32_t)from->split.column + 1) *
+                (from->split.missing_right ? -1 : 1);
     value[i] = from->split.cut;
     if (training->columns.each[from->split.column].unordered) {
       const int32_t *const subset = draft->subsets + from->subset;

@@ -80,7 +80,8 @@ static void mark_sides(Grower *grower, const DraftNode *node) {
   } else if (column->coded) {
     for (uint32_t i = 0; i < rows; i++) {
       const double value = column->values[cases[i].row];
-      goes_right[i] = (value > split.cut) | ((value != value) & split.missing_right);
+      goes_right[i] =
+          (value > split.cut) | ((value != value) & split.missing_right);
     }
   } else {
     const uint32_t *const slice =
@@ -130,8 +131,9 @@ static Status grow_draft(Grower *grower, const Worker *worker) {
   if (has_memory && max_leaves > 1 && may_split(sample, root, 0)) {
     has_memory = propose_split(grower, 0);
   }
-  for (uint32_t leaves = 1; has_memory && leaves < max_leaves &&
-                            grower->frontier.count > 0 && !worker_cancelled(worker);
+  for (uint32_t leaves = 1;
+       has_memory && leaves < max_leaves && grower->frontier.count > 0 &&
+       !worker_cancelled(worker);
        leaves++) {
     has_memory = split_leaf(grower, frontier_pop(&grower->frontier),
                             leaves + 1 == max_leaves);

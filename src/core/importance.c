@@ -2,7 +2,6 @@
 
 #include "importance.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "walk.h"
@@ -21,11 +20,12 @@ typedef struct {
   Table copy;     // the member's out-of-bag rows; only columns that it uses
   double *values; // of the copy
   bool has_missing;
-  bool *used, *in_set;  // for each column
-  uint32_t *first_test; // for each node: its highest ancestor that tests the set
-  uint32_t *originals;  // for each row of the copy, its row in the table
-  uint32_t *leaves;     // for each row of the copy
-  uint32_t *donors;     // the originals, shuffled as they are drawn
+  bool *used, *in_set; // for each column
+  uint32_t
+      *first_test;     // for each node: its highest ancestor that tests the set
+  uint32_t *originals; // for each row of the copy, its row in the table
+  uint32_t *leaves;    // for each row of the copy
+  uint32_t *donors;    // the originals, shuffled as they are drawn
   uint32_t *moved, *nodes; // the rows that walk again, and where they are
 } Permuter;
 
@@ -42,8 +42,9 @@ static Permuter *new_permuter(const Importance *job, Arena *arena) {
   self->values = arena_take(arena, rows * columns, sizeof(double));
   self->used = arena_take(arena, columns + 1, sizeof(bool));
   self->in_set = arena_take_zeroed(arena, columns + 1, sizeof(bool));
-  self->first_test = arena_take(
-      arena, most_nodes(prediction->trees, prediction->members), sizeof(uint32_t));
+  self->first_test =
+      arena_take(arena, most_nodes(prediction->trees, prediction->members),
+                 sizeof(uint32_t));
   self->originals =
       arena_take(arena, counts_length(job->bags->design), sizeof(uint32_t));
   self->leaves = arena_take(arena, rows, sizeof(uint32_t));
@@ -212,7 +213,7 @@ static Status permute_member(const void *data, size_t task, Worker *worker) {
   }
   for (size_t s = 0; s < job->set_count && !worker_cancelled(worker); s++) {
     job->rises[s * prediction->members + task] =
-        weight > 0 ? total_rise(self, &job->sets[s]) / weight : NAN;
+        weight > 0 ? total_rise(self, &job->sets[s]) / weight : job->unknown;
   }
   return worker_status(worker);
 }

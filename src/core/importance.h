@@ -16,8 +16,9 @@ typedef struct {
   const ColumnSet *sets;
   size_t set_count;
   // members x sets: the rise in a member's mean out-of-bag loss when the set's
-  // columns are permuted together. NaN for a member that left out no row.
+  // columns are permuted together.
   double *rises;
+  double unknown; // the rise for a member that left out no row
 } Importance;
 
 Status measure_importance(const Importance *importance, const Runner *runner);

@@ -35,7 +35,7 @@ AVX2 static void sweep_avx2(const Sweep *sweep, double *highest) {
 }
 
 static void partition_avx2(uint32_t *slice, uint32_t rows,
-                               const uint32_t *moves, uint32_t *spare) {
+                           const uint32_t *moves, uint32_t *spare) {
   portable_kernel.partition(slice, rows, moves, spare);
 }
 

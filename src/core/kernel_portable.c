@@ -13,9 +13,8 @@ typedef struct {
 } TwoLanes;
 
 static inline TwoLanes start_lanes(const Term *start) {
-  return (TwoLanes){{start[0].sum, start[1].sum},
-                    {start[0].weight, start[1].weight},
-                    {0, 0}};
+  return (TwoLanes){
+      {start[0].sum, start[1].sum}, {start[0].weight, start[1].weight}, {0, 0}};
 }
 
 static inline void advance(TwoLanes *lanes, const Term *a, const Term *b,
@@ -26,8 +25,8 @@ static inline void advance(TwoLanes *lanes, const Term *a, const Term *b,
   const Pair score = lanes->sum * lanes->sum / product;
   const PairMask higher =
       (PairMask)(score > lanes->highest) & (PairMask)(product >= least_product);
-  lanes->highest = (Pair)(((PairMask)score & higher) |
-                          ((PairMask)lanes->highest & ~higher));
+  lanes->highest =
+      (Pair)(((PairMask)score & higher) | ((PairMask)lanes->highest & ~higher));
 }
 
 static void sweep_portable(const Sweep *sweep, double *highest) {

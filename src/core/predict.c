@@ -67,7 +67,8 @@ static Status tour_block(const void *data, size_t task, Worker *worker) {
     if (walker == NULL) {
       return STATUS_NO_MEMORY;
     }
-    *walker = new_walker(prediction->trees, prediction->members, &worker->arena);
+    *walker =
+        new_walker(prediction->trees, prediction->members, &worker->arena);
   }
   const uint32_t first = (uint32_t)(task * tour->block);
   const uint32_t end = table->rows - first < tour->block
@@ -123,8 +124,8 @@ Status predict_leaves(const Prediction *prediction, const Runner *runner,
   return run_tour((Tour){*prediction, record_leaves, leaves, NULL, 0}, runner);
 }
 
-// Adds a leaf's class probabilities to sums that lie `stride` apart, and returns
-// the sum of their squares.
+// Adds a leaf's class probabilities to sums that lie `stride` apart, and
+// returns the sum of their squares.
 static inline double add_shares(const Tree *tree, double value, double *sums,
                                 size_t stride) {
   if (value > 0) {
@@ -199,8 +200,9 @@ static void record_shares(const Tour *tour, const Arrivals *arrivals) {
   for (uint32_t i = 0; i < arrivals->count; i++) {
     const uint32_t row = arrivals->rows[i];
     sums.count[row]++;
-    sums.spread[row] += add_shares(tree, tree->value[arrivals->leaves[i]],
-                                   sums.mean + row, tour->prediction.table.rows);
+    sums.spread[row] +=
+        add_shares(tree, tree->value[arrivals->leaves[i]], sums.mean + row,
+                   tour->prediction.table.rows);
   }
 }
 
@@ -214,6 +216,8 @@ static void finish_average(const Sums *sums, size_t rows, uint32_t classes) {
         const double spread = average->spread[row] - offset * mean[row];
         average->spread[row] = spread < 0 ? 0 : spread;
         mean[row] = classes == 0 ? sums->origin[row] + offset : offset;
+      } else {
+        mean[row] = average->unknown;
       }
     }
   }

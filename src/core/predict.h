@@ -23,8 +23,9 @@ Status predict_each(const Prediction *prediction, const Runner *runner,
 
 typedef struct {
   int32_t *count; // for each row, the members averaged
-  double *mean;   // rows x outputs; 0 where there is no member
+  double *mean;   // rows x outputs
   double *spread; // for each row, the members' squared distances from the mean
+  double unknown; // the mean of no members
 } Average;
 
 // With `bags`, one for each tree, a member predicts only the rows it left out.

@@ -10,7 +10,7 @@ typedef struct {
   SortedSearch sorted;
   Tally tally;
   Stream stream;
-  uint32_t *columns; // shuffled as they are drawn
+  uint32_t *columns;         // shuffled as they are drawn
   uint32_t *coded, *numeric; // those drawn, by how they are searched
 } Search;
 

@@ -95,14 +95,14 @@ static void search_cuts(const CellSearch *search, Contest *contest,
   }
   if (below > 0) {
     const double high = cells[below].value;
-    contest->best = (Split){
-        .score = side.best_score,
-        .column = column,
-        .cut =
-            isnan(high) ? INFINITY : cut_between(cells[below - 1].value, high),
-        .missing_right = has_missing
-                             ? !missing_left
-                             : heavier_on_right(contest, side.best_weight)};
+    contest->best =
+        (Split){.score = side.best_score,
+                .column = column,
+                .cut = isnan(high) ? INFINITY
+                                   : cut_between(cells[below - 1].value, high),
+                .missing_right =
+                    has_missing ? !missing_left
+                                : heavier_on_right(contest, side.best_weight)};
   }
 }
 
@@ -153,7 +153,8 @@ static void find_principal_axis(const CellSearch *search, const Node *node,
         next[k] += along * excess(node, cells[i].sums, k);
       }
     }
-    // The eigenvalue is from `most` to `count` times that, so this stays finite.
+    // The eigenvalue is from `most` to `count` times that, so this stays
+    // finite.
     for (uint32_t k = 0; k < node->outputs; k++) {
       search->axis[k] = next[k] / most;
     }
@@ -197,7 +198,8 @@ static void search_subsets(const CellSearch *search, Contest *contest,
     return;
   }
   // Levels that are not listed go where missing values go.
-  const bool even = !heavier_on_right(contest, side.best_weight) &&
+  const bool even =
+      !heavier_on_right(contest, side.best_weight) &&
       !heavier_on_right(contest, contest->node.weight - side.best_weight);
   const bool unlisted = isnan(cells[count - 1].value)
                             ? search->on_left[count - 1]

@@ -5,7 +5,8 @@
 #include <string.h>
 
 // With one output, a kernel first finds each pass's highest score as if no two
-// values were tied. Only a pass whose bound could win is then scanned with care.
+// values were tied. Only a pass whose bound could win is then scanned with
+// care.
 
 SortedSearch new_sorted_search(const Training *training, Arena *arena) {
   const size_t outputs = count_outputs(training->response.classes);
@@ -28,7 +29,8 @@ static uint32_t plan_passes(const Contest *contest, uint32_t number,
   const Column *const column = &contest->sample->training->columns.each[number];
   const Node *const node = &contest->node;
   Pass pass = {.column = number,
-               .slice = sample_slice(contest->sample, column->index, node->span),
+               .slice =
+                   sample_slice(contest->sample, column->index, node->span),
                .present = node->span.rows};
   Term missing = {0, 0};
   while (column->has_missing && pass.present > 0 &&

@@ -19,7 +19,8 @@ typedef struct {
   const Sample *sample;
   Node node;
   Split best;
-  int32_t *subset; // if `best` splits a factor: a count, then levels going right
+  int32_t
+      *subset; // if `best` splits a factor: a count, then levels going right
   uint64_t salt;
 } Contest;
 
@@ -39,7 +40,8 @@ static inline double score_to_beat(const Contest *contest, uint32_t column) {
 }
 
 // Values that the node never saw follow the heavier side; the left, if level.
-static inline bool heavier_on_right(const Contest *contest, double left_weight) {
+static inline bool heavier_on_right(const Contest *contest,
+                                    double left_weight) {
   return left_weight < contest->node.weight * (0.5 - 0x1p-40);
 }
 

@@ -57,7 +57,8 @@ SPECIALISED void tally_batch(const Contest *contest, const Batch *batch,
     const uint8_t *const codes =
         columns->codes + (size_t)node.cases[i].row * columns->coded;
     for (uint32_t j = 0; j < batch->count; j++) {
-      const size_t cell = batch->offset[j] + codes[batch->index[j]] * batch->width;
+      const size_t cell =
+          batch->offset[j] + codes[batch->index[j]] * batch->width;
       add_case(sums + cell, &node, i, summand);
     }
   }
@@ -137,9 +138,9 @@ void search_runs(const Tally *tally, Contest *contest, uint32_t column) {
       if (tracks_size(training)) {
         add_case(sums, node, slice[i], SIZES);
       }
-    } while (++i < node->span.rows &&
-             (isnan(level) ||
-              factor->values[node->cases[slice[i]].row] == level));
+    } while (
+        ++i < node->span.rows &&
+        (isnan(level) || factor->values[node->cases[slice[i]].row] == level));
     weigh_cell(sums, node->outputs);
     tally->cells.cells[runs] = (Cell){level, sums};
   }

@@ -69,7 +69,8 @@ static bool check_classes(const Tree *tree, double value, uint32_t classes,
   return true;
 }
 
-// Leaves and splits alternate at random, so this tells them apart by arithmetic.
+// Leaves and splits alternate at random, so this tells them apart by
+// arithmetic.
 static bool load_steps(Walker *walker, uint32_t columns) {
   const Tree tree = *walker->tree;
   uint32_t next_child = 1;
