@@ -46,7 +46,12 @@ row_medians <- function(values) {
   sorted <- values[order(row(values), values, method = "radix")]
   count <- pmax(unname(rowSums(!is.na(values))), 1)
   start <- (seq_len(nrow(values)) - 1) * ncol(values)
-  sorted[start + (count + 1) %/% 2] / 2 + sorted[start + count %/% 2 + 1] / 2
+  low <- sorted[start + (count + 1) %/% 2]
+  high <- sorted[start + count %/% 2 + 1]
+  middle <- (low + high) / 2
+  huge <- which(is.infinite(middle))
+  middle[huge] <- low[huge] / 2 + high[huge] / 2
+  middle
 }
 
 apply_aggregate <- function(values, aggregate) {

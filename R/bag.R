@@ -49,7 +49,8 @@
 #' @param fraction A number above 0: the size of a resample over the size of the
 #'   data. It may exceed 1 with replacement. With `strata` it may be a vector.
 #' @param weights `NULL`, or a numeric vector that weights each row's loss, as
-#'   in [lm()]. It may also be the name of a column, bare or as a string.
+#'   in [lm()]. It may also be the name of a column, as a string or, with a
+#'   formula, bare.
 #' @param strata,groups `NULL`, or a vector with a label for each row, or the
 #'   name of a column.
 #' @param resamples `NULL`, or a list with a vector of row numbers for each
@@ -99,17 +100,23 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
   names(call)[match(names(which(given)), names(call))] <- roles
 
   learner <- as_learner(learner)
-  check_limit("members", check_count(times))
+  check_limit("members", check_count(times), "The ensemble")
   replace <- check_flag(replace)
   fraction <- check_scheme(replace, fraction)$fraction
   run <- new_run(threads, progress)
 
   caller <- parent.frame()
-  table <- if ("x" %in% roles) inputs$x else inputs$data
+  column <- function(name, expr, value) {
+    # In bag(x, y, strata = y), `y` is the response even if x has such a column.
+    if ("x" %in% roles) {
+      return(resolve_column(value, inputs$x, caller, name))
+    }
+    resolve_column(expr, inputs$data, caller, name)
+  }
   columns <- list(
-    weights = resolve_column(substitute(weights), table, caller, "weights"),
-    strata = resolve_column(substitute(strata), table, caller, "strata"),
-    groups = resolve_column(substitute(groups), table, caller, "groups")
+    weights = column("weights", substitute(weights), weights),
+    strata = column("strata", substitute(strata), strata),
+    groups = column("groups", substitute(groups), groups)
   )
   task <- if ("x" %in% roles) {
     encode_xy(inputs$x, inputs$y, columns, learner$features)
@@ -125,7 +132,6 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
       fraction = "fraction" %in% names(call),
       strata = !is.null(task$strata), groups = !is.null(task$groups)
     ))
-    check_limit("members", length(resamples))
   }
   bags <- draw_bags(
     length(task$y), times, replace, fraction, task$strata, task$groups,
@@ -212,7 +218,7 @@ add_members <- function(fit, times = 100, resamples = NULL, threads = NULL,
     bags$resamples <- c(bags$resamples, resamples)
   }
   total <- length(bags$seeds) + as.double(times)
-  check_limit("members", total)
+  check_limit("members", total, "The ensemble")
   added <- length(bags$seeds) + seq_len(times)
   bags$seeds <- c(bags$seeds, draw_seeds(times))
 

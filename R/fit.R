@@ -5,7 +5,9 @@ fit_format <- 1L
 grow_fit <- function(task, learner, bags, run, aggregate = "mean",
                      fraction = NULL, call = NULL) {
   choices <- c("mean", "median", if (is.factor(task$y)) "vote")
-  aggregate <- check_aggregate(aggregate, choices)
+  if (is.function(check_aggregate(aggregate, choices))) {
+    aggregate <- detach_function(aggregate)
+  }
   members <- fit_members(learner, task, list(bags), run)[[1]]
   new_fit(task, learner, bags, members, run, aggregate, fraction, call)
 }
@@ -43,7 +45,7 @@ fit_checksum <- function(fit) {
     "learner", "task", "bags", "members", "aggregate", "replace", "fraction",
     "oob", "oob_aggregate"
   )
-  0
+  .Call(ffi_checksum, .subset(fit, fields))
 }
 
 check_fit <- function(fit, name = deparse(substitute(fit))) {

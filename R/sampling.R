@@ -30,14 +30,14 @@ resample_size <- function(n, fraction, replace, unit = "row") {
 }
 
 check_resample_size <- function(size, n, unit) {
-  if (size < 1 || size > .Machine$integer.max) {
+  if (size < 1) {
     stop_bagwise(
       "argument",
-      "`fraction` gives resamples of ", count_of(size, unit), " out of ",
-      format_count(n), ", but they must have from 1 to ",
-      format_count(.Machine$integer.max), "."
+      "`fraction` gives resamples of 0 ", unit, "s out of ", format_count(n),
+      ". Raise it."
     )
   }
+  check_limit("rows", size, "A resample", "Lower `fraction`.")
   size
 }
 
