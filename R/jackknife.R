@@ -1,0 +1,162 @@
+# The jackknife variance of a bagged prediction. ?`bagwise-intervals` has the
+# formulas.
+#
+# A "series" is the members' predictions of one output at one row. The jackknife
+# variance of its mean lies between 0 and `odds` times the variance between the
+# members, and its place in that range is the series' "share". Shares have no
+# unit, so what the training rows say of theirs can steady a new row's.
+
+# The mean, variance between members, count and share of each series of `x`
+# (NULL for out-of-bag rows), each rows x outputs, and `pooled`.
+jackknife_series <- function(fit, x, run) {
+  design <- jackknife_design(fit$bags)
+  members <- length(fit$members)
+  rows <- if (is.null(x)) fit$bags$n else nrow(x)
+  # Overlaps cost units x members^2 once, and then spare each row the units.
+  worthwhile <- members <= min(length(design$scale), rows, 2048)
+  overlaps <- if (worthwhile) member_overlaps(design, seq_len(members))
+  found <- reduce_members(fit, x, run, function(values) {
+    series <- centre_series(values, fit$aggregate)
+    pairs <- pair_products(series$deviations, design, overlaps)
+    series$share <- series$mean
+    series$share[] <- NA
+    series$share[series$varied] <- pairs
+    series[c("mean", "variance", "count", "share")]
+  })
+  own <- if (is.null(x)) design$own else 0
+  found$pooled <- pooled_share(fit, design, overlaps, run)
+  raw <- (found$share / (found$count - 1) + own) / (found$count - 2)
+  found$share <- steady_shares(raw, found$count, found$pooled, design)
+  c(found, design[c("odds", "df")])
+}
+
+jackknife_design <- function(bags) {
+  left_out <- oob_probability(bags)
+  pool <- rep(bags$pool, bags$pool)
+  odds <- (1 - left_out) / left_out
+  weight <- (pool - 1) / pool * odds / max(odds)
+  unit <- if (is.null(bags$unit)) seq_len(bags$n) else bags$unit
+  units <- new_bags(length(pool), bags$size, bags$replace, bags$seeds, bags$pool)
+  list(
+    seen = inbag_flags(units), left_out = left_out, odds = max(odds),
+    scale = sqrt(weight / (left_out * (1 - left_out))),
+    noise = 2 * sum(weight^2), df = sum(bags$pool - 1),
+    # Out-of-bag members all lack the row itself, which reads as this much less.
+    own = (weight * odds)[unit]
+  )
+}
+
+# Whether each member left out each unit, centred and scaled: units x members.
+absences <- function(design, units, members) {
+  seen <- design$seen[units, members, drop = FALSE]
+  storage.mode(seen) <- "double"
+  (1 - design$left_out[units] - seen) * design$scale[units]
+}
+
+# The sum of `term(absences)` over blocks of units of about `width` cells each.
+sum_over_units <- function(design, members, width, term) {
+  total <- 0
+  by_row_blocks(length(design$scale), width, function(units) {
+    total <<- total + term(absences(design, units, members))
+    NULL
+  })
+  total
+}
+
+# How much more two members' resamples have in common than chance would give.
+# Leaving out a member's overlap with itself removes the Monte Carlo bias.
+member_overlaps <- function(design, members) {
+  overlaps <- sum_over_units(design, members, length(members), crossprod)
+  diag(overlaps) <- 0
+  overlaps
+}
+
+# For each series, the sum over pairs of members of their overlap times the
+# product of their deviations.
+pair_products <- function(deviations, design, overlaps) {
+  if (!is.null(overlaps)) {
+    return(rowSums((deviations %*% overlaps) * deviations))
+  }
+  squares <- deviations^2
+  members <- seq_len(ncol(deviations))
+  sum_over_units(design, members, max(dim(deviations)), function(absent) {
+    rowSums(tcrossprod(deviations, absent)^2) - squares %*% colSums(absent^2)
+  })
+}
+
+# Summarises a rows x members x outputs array. `deviations` has a row for each
+# series that `varied`, standardised, with 0 where a member gave nothing.
+centre_series <- function(values, aggregate) {
+  shape <- dim(values)
+  if (identical(aggregate, "vote")) {
+    values <- outer(member_classes(values), seq_len(shape[3]), "==") + 0
+  }
+  if (shape[3] > 1) {
+    values <- aperm(values, c(1, 3, 2))
+  }
+  dim(values) <- c(shape[1] * shape[3], shape[2])
+  absent <- if (anyNA(values)) is.na(values)
+  count <- shape[2] - if (is.null(absent)) 0 else rowSums(absent)
+  if (!is.null(absent)) values[absent] <- 0
+  mean <- rowSums(values) / count
+  values <- values - mean
+  if (!is.null(absent)) values[absent] <- 0
+  variance <- rowSums(values^2) / pmax(count - 1, 1)
+  # Members that agree may still differ from their rounded mean.
+  variance[sqrt(variance) <= 8 * .Machine$double.eps * abs(mean)] <- 0
+  varied <- which(variance > 0 & count > 2)
+  if (length(varied) < nrow(values)) {
+    values <- values[varied, , drop = FALSE]
+  }
+  summaries <- list(mean = mean, variance = variance, count = count)
+  c(
+    lapply(summaries, matrix, shape[1], shape[3]),
+    list(varied = varied, deviations = values / sqrt(variance[varied]))
+  )
+}
+
+# The mean share of the training rows, from their out-of-bag members, with its
+# Monte Carlo standard error; and their mean `variance` and `binomial` variance.
+# Members beyond about 100 for each row would cost much and add little.
+pooled_share <- function(fit, design, overlaps, run) {
+  wanted <- ceiling(100 / min(design$left_out))
+  members <- seq_len(min(length(fit$members), wanted))
+  fit$members <- fit$members[members]
+  fit$bags <- select_bags(fit$bags, members)
+  overlaps <- if (is.null(overlaps)) {
+    member_overlaps(design, members)
+  } else {
+    overlaps[members, members]
+  }
+  products <- 0
+  found <- reduce_members(fit, NULL, run, function(values) {
+    series <- centre_series(values, fit$aggregate)
+    products <<- products + crossprod(series$deviations)
+    series[c("mean", "variance", "count")]
+  })
+  known <- found$count > 2
+  others <- (found$count - 1) * (known & found$variance > 0)
+  pairs <- sum(others * (others - 1))
+  terms <- overlaps * products
+  average <- function(values) sum(values[known]) / max(sum(known), 1)
+  list(
+    share = if (pairs > 0) (sum(terms) + sum(design$own * others)) / pairs else 1,
+    se = sqrt(2 * sum(terms^2)) / max(pairs, 1),
+    variance = average(found$variance),
+    binomial = average(found$mean * (1 - found$mean))
+  )
+}
+
+# Weighs each series' own share against the pooled one by their precisions, and
+# errs upwards by what stays uncertain in each. True shares are taken to vary
+# between rows by `variation` times their mean.
+steady_shares <- function(raw, count, pooled, design, variation = 0.3) {
+  prior <- min(max(pooled$share, 0) + pooled$se, 1)
+  prior_variance <- (variation * prior)^2
+  noise <- (design$noise + 4 * count * prior * (1 - prior)) / count^2
+  trust <- prior_variance / (prior_variance + noise)
+  shift <- trust * (raw - prior)
+  shift[is.na(shift)] <- 0
+  share <- pmax(prior + shift, 0) + sqrt((1 - trust) * prior_variance) / 2
+  pmin(share, 1)
+}
