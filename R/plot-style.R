@@ -1,5 +1,5 @@
-# The look that every plot shares. A plot is drawn as
-#   with_plot_style({ plot_frame(...); plot_series(...); plot_legend(...) })
+# The look that every plot shares. Inside with_plot_style(), a plot draws a
+# frame, then its series and reference lines, then a legend.
 
 # Okabe and Ito's colours, which readers with any common colour blindness can
 # tell apart. Series also differ in their symbol, for print in grey.
@@ -34,10 +34,10 @@ with_plot_style <- function(code, panels = 1, left = 5) {
 }
 
 # An empty frame that holds the finite values of `x` and `y`. `labels` is a
-# list of xlab, ylab and main; `...` is the user's, and overrides those or sets
-# xlim, ylim or log. `x_names` or `y_names` label the positions 1, 2, ...
+# list of xlab, ylab, main or log; `...` is the user's, and overrides those or
+# sets limits. `x_names` or `y_names` label the positions 1, 2, ...
 plot_frame <- function(x, y, labels, ..., x_names = NULL, y_names = NULL) {
-  settings <- utils::modifyList(c(list(log = ""), labels), list(...))
+  settings <- Reduce(utils::modifyList, list(labels, list(...)), list(log = ""))
   limits <- function(values, axis) {
     logged <- grepl(axis, settings$log)
     values <- values[is.finite(values) & (!logged | values > 0)]
@@ -114,7 +114,7 @@ plot_series <- function(x, y, se = NULL, series = 1, type = "o") {
 plot_reference <- function(y, se = NULL, lty = 2) {
   if (!is.null(se)) {
     ends <- graphics::grconvertX(0:1, "npc")
-    plot_band(ends, rep(y - 2 * se, 2), rep(y + 2 * se, 2), reference_colour)
+    plot_band(ends, rep(y - 2 * se, 2), rep(y + 2 * se, 2), "grey55")
   }
   graphics::abline(h = y, col = reference_colour, lty = lty, lwd = 2)
 }
@@ -137,6 +137,7 @@ plot_legend <- function(labels, reference = NULL, shared = FALSE,
     paste0(text, "   "),
     col = with_reference(col, reference_colour), pch = with_reference(pch, NA),
     lty = with_reference(lty, 2), lwd = 2, cex = min(1, room / needed),
+    pt.cex = ifelse(with_reference(lty, 2) == 0, 1.5, 1),
     xjust = 0.5, yjust = 0, horiz = TRUE, text.width = NA, bty = "n", xpd = NA
   )
 }
