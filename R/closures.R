@@ -39,6 +39,28 @@ home_of <- function(name, env) {
   }
 }
 
+# Whether `env` is a frame or the like, rather than a package or the workspace.
+is_local <- function(env) {
+  !is.null(env) && !nzchar(environmentName(env))
+}
+
 is_missing <- function(name, env) {
   identical(do.call(substitute, list(as.name(name), env)), substitute())
+}
+
+# Whether a function changes its surroundings, or reads them by other means than
+# naming a variable.
+reaches_outside <- function(fun) {
+  indirect <- c(
+    "<<-", "assign", "get", "get0", "mget", "exists", "eval", "do.call",
+    "match.fun", "parent.env", "UseMethod"
+  )
+  typeof(fun) == "closure" && !isNamespace(environment(fun)) &&
+    any(all.names(body(fun)) %in% indirect)
+}
+
+# A user's function with the variables that it uses and no others, so that a
+# saved fit works in a new process and carries nothing else.
+detach_function <- function(fun) {
+  if (reaches_outside(fun)) fun else capture_value(fun, new.env())
 }

@@ -13,12 +13,20 @@ new_learner <- function(kind, label, settings = list(), features = TRUE) {
   )
 }
 
+wrap_function <- function(fit) {
+  learner(fit)
+}
+
 as_learner <- function(learner) {
   if (is.function(learner)) {
     learner <- wrap_function(learner)
   }
   what <- "a learner such as `learner_tree()`, or a function"
   check_class(learner, "bagwise_learner", what)
+  if (!is.null(learner$functions)) {
+    learner$functions <- lapply(learner$functions, detach_function)
+  }
+  learner
 }
 
 #' @export

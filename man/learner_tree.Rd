@@ -77,4 +77,11 @@ bag(Species ~ ., iris, learner = learner_tree(mtry = 2))
 Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J.
 (1984) \emph{Classification and Regression Trees}. Wadsworth.
 }
+\seealso{
+Other learners: 
+\code{\link{learner_knn}()},
+\code{\link{learner_linear}()},
+\code{\link{learner_nnet}()},
+\code{\link{learner}()}
+}
 \concept{learners}

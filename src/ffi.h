@@ -24,6 +24,11 @@ SEXP ffi_tree_average(SEXP x, SEXP unordered, SEXP classes, SEXP members,
 SEXP ffi_tree_importance(SEXP x, SEXP unordered, SEXP classes, SEXP members,
                          SEXP y, SEXP weights, SEXP bags, SEXP seeds, SEXP sets,
                          SEXP threads, SEXP tick);
+SEXP ffi_column_moments(SEXP x, SEXP bags, SEXP threads);
+SEXP ffi_solve_regressions(SEXP problem, SEXP bags, SEXP threads, SEXP tick);
+SEXP ffi_smooth(SEXP method, SEXP table, SEXP counts, SEXP metric, SEXP asked,
+                SEXP sums, SEXP threads, SEXP tick);
+
 SEXP ffi_checksum(SEXP value);
 SEXP ffi_resample_counts(SEXP bags);
 SEXP ffi_resample_rows(SEXP bags, SEXP member);

@@ -1,0 +1,200 @@
+# Predictions from R models, as rows x outputs.
+
+#' @rawNamespace S3method(member_predictor, bagwise_model, model_predictor)
+model_predictor <- function(learner, x, blueprint, run) {
+  x <- new_data_frame(unclass(x)[blueprint$names], nrow(x))
+  gappy <- if (learner$impute) names(Filter(anyNA, x))
+  predict <- learner$functions$predict
+  if (is.null(predict)) {
+    predict <- predict_model
+  }
+  shared <- shared_design(x)
+  function(member, rows) {
+    if (length(member$classes) == 1) {
+      codes <- rep(match(member$classes, blueprint$classes), length(rows))
+      return(indicator_matrix(codes, length(blueprint$classes)))
+    }
+    as_outputs <- function(answer, count) {
+      model_outputs(answer, count, member$classes, blueprint$classes)
+    }
+    design <- shared(member)
+    if (!is.null(design)) {
+      answer <- apply_slim(member$model, block_of(design, rows))
+      return(as_outputs(answer, length(rows)))
+    }
+    new <- model_newdata(member, take_rows(x, rows), gappy)
+    values <- matrix(NA_real_, length(rows), count_outputs(blueprint))
+    if (any(new$answered)) {
+      answer <- predict(member$model, new$data)
+      values[new$answered, ] <- as_outputs(answer, nrow(new$data))
+    }
+    values
+  }
+}
+
+# stats::predict(), on the scale of the response and with probabilities.
+predict_model <- function(model, newdata) {
+  if (inherits(model, "bagwise_slim")) {
+    apply_slim(model, slim_design(model, newdata))
+  } else if (inherits(model, c("glm", "glmerMod"))) {
+    stats::predict(model, newdata, type = "response")
+  } else if (inherits(model, c("multinom", "polr"))) {
+    stats::predict(model, newdata, type = "probs")
+  } else {
+    stats::predict(model, newdata)
+  }
+}
+
+# An lm holds its resample twice over, and predicts from its coefficients alone.
+slim_member <- function(member, learner) {
+  model <- member$model
+  linear <- identical(class(model), "lm") ||
+    identical(class(model), c("glm", "lm"))
+  slims <- linear && is.null(model$call$offset) &&
+    is.null(learner$functions$predict) && !reaches_outside(learner$functions$fit)
+  if (slims) {
+    kept <- list(
+      coefficients = model$coefficients, xlevels = model$xlevels,
+      terms = stats::delete.response(model$terms), contrasts = model$contrasts,
+      linkinv = model$family$linkinv
+    )
+    member$model <- structure(kept, class = "bagwise_slim")
+  }
+  member
+}
+
+slim_design <- function(model, data) {
+  frame <- stats::model.frame(
+    model$terms, data,
+    na.action = stats::na.pass, xlev = model$xlevels
+  )
+  design <- stats::model.matrix(model$terms, frame, model$contrasts)
+  attr(design, "offset") <- stats::model.offset(frame)
+  rownames(design) <- NULL
+  design
+}
+
+apply_slim <- function(model, design) {
+  coefficients <- model$coefficients
+  coefficients[is.na(coefficients)] <- 0
+  linear <- drop(design %*% coefficients)
+  if (!is.null(attr(design, "offset"))) {
+    linear <- linear + attr(design, "offset")
+  }
+  if (is.null(model$linkinv)) linear else model$linkinv(linear)
+}
+
+# Returns a function that gives a member's model matrix for all of `x`, if that
+# is the same as the last member's, and otherwise NULL.
+shared_design <- function(x) {
+  complete <- !anyNA(x, recursive = TRUE)
+  last <- design <- NULL
+  function(member) {
+    model <- member$model
+    if (!complete || !inherits(model, "bagwise_slim") || length(member$levels)) {
+      return(NULL)
+    }
+    terms <- attributes(model$terms)
+    key <- c(terms[c("predvars", "factors", "intercept")], model$contrasts)
+    key <- list(key, model$xlevels)
+    if (!identical(key, last)) {
+      last <<- key
+      design <<- NULL
+    } else if (is.null(design) && has_bare_columns(model, x)) {
+      design <<- slim_design(model, x)
+    }
+    design
+  }
+}
+
+# Whether the model takes columns as they are, and knows all of their levels.
+has_bare_columns <- function(model, x) {
+  variables <- as.list(attr(model$terms, "predvars"))[-1]
+  all(vapply(variables, is.name, NA)) &&
+    all(as.character(variables) %in% names(x)) &&
+    identical(unname(lapply(unclass(x)[names(model$xlevels)], levels)),
+              unname(as.list(model$xlevels)))
+}
+
+# `seen` are the classes that the member was fitted on, and `classes` all.
+model_outputs <- function(answer, count, seen, classes) {
+  answer <- unwrap_answer(answer)
+  if (count == 1 && is.null(dim(answer)) && identical(names(answer), seen)) {
+    answer <- if (is.null(seen)) answer else t(answer)
+  }
+  if (NROW(answer) != count) {
+    stop_answer(
+      count_of(NROW(answer), "answer"), " for ", count_of(count, "row"),
+      ". It must give one for each row, also where a predictor is missing"
+    )
+  }
+  if (is.null(classes)) {
+    if (!is.numeric(answer) && !all(is.na(answer)) || NCOL(answer) != 1) {
+      stop_answer(describe_value(answer), ", not a number for each row")
+    }
+    return(matrix(as.double(answer)))
+  }
+  if (is.numeric(answer)) {
+    return(align_probabilities(as.matrix(answer), seen, classes))
+  }
+  if (NCOL(answer) != 1) {
+    stop_answer(describe_value(answer), ", not a class for each row")
+  }
+  indicator_matrix(match_classes(answer, classes), length(classes))
+}
+
+unwrap_answer <- function(answer) {
+  if (is.data.frame(answer)) {
+    answer <- if (ncol(answer) == 1) answer[[1]] else as.matrix(answer)
+  } else if (is.list(answer)) {
+    part <- intersect(c("posterior", "predictions", "fit"), names(answer))
+    if (length(part) > 0) answer <- answer[[part[1]]]
+  }
+  if (!is.atomic(answer) || is.null(answer)) {
+    stop_answer(describe_value(answer), ", not a vector or a matrix")
+  }
+  answer
+}
+
+align_probabilities <- function(values, seen, classes) {
+  if (any(values < -1e-8 | values > 1 + 1e-8, na.rm = TRUE)) {
+    stop_answer(
+      "numbers outside 0 to 1 for a response of classes. It must give ",
+      "probabilities or classes"
+    )
+  }
+  if (ncol(values) == 1 && length(seen) == 2) {
+    values <- cbind(1 - values, values)
+    colnames(values) <- if (identical(colnames(values)[2], seen[1])) {
+      rev(seen)
+    } else {
+      seen
+    }
+  }
+  if (ncol(values) == 1 || is.null(colnames(values))) {
+    stop_answer(
+      "numbers that name no class. For ", count_of(length(seen), "class", "classes"),
+      " it must give a matrix with the classes as its column names"
+    )
+  }
+  aligned <- matrix(0, nrow(values), length(classes))
+  aligned[, match_classes(colnames(values), classes)] <- pmax(values, 0)
+  aligned / rowSums(aligned)
+}
+
+match_classes <- function(labels, classes) {
+  labels <- as.character(labels)
+  codes <- match(labels, classes)
+  stray <- labels[is.na(codes) & !is.na(labels)]
+  if (length(stray) > 0) {
+    stop_answer(
+      "the class ", quote_text(stray[1]), ", but the classes are ",
+      enumerate(quote_text(classes))
+    )
+  }
+  codes
+}
+
+stop_answer <- function(...) {
+  stop_bagwise("prediction", "The learner's `predict` returned ", ..., ".")
+}

@@ -1,0 +1,242 @@
+#' Bag any R model
+#'
+#' Turns a function that fits a model into a learner for [bag()] and the
+#' analyses. Where there is nothing to set, pass the function itself:
+#' `bag(y ~ ., data, learner = lm)`.
+#'
+#' @section Fitting:
+#' Each member calls `fit(formula, data = resample, ...)` under its own seed. A
+#' function with no argument named `data` gets the resample second. Case weights
+#' go to an argument `weights`, and it is an error if `fit` does not use them.
+#'
+#' * [step()] and [update()] inside `fit` see the member's resample, whatever
+#'   `fit` calls it.
+#' * Levels that a resample lacks are dropped, and the member abstains on rows
+#'   that have them. A factor with one level left is taken out of that member's
+#'   formula. A resample of one class predicts that class.
+#' * An error stops the ensemble, and gives the member's number. A warning is
+#'   shown once, with the number of members that raised it.
+#'
+#' @section Predicting:
+#' `predict(model, newdata)` returns one answer for each row:
+#'
+#' | Response | Answer |
+#' | --- | --- |
+#' | Numeric | Numbers. |
+#' | Classes | Classes, or a matrix of probabilities with the classes as column names. |
+#' | Two classes | Either of those, or the probability of the second class. |
+#'
+#' The default asks [glm()] for the scale of the response, and
+#' `MASS::lda()`, `MASS::qda()`, `MASS::polr()` and `nnet::multinom()` for
+#' probabilities. `nnet::nnet()` needs `linout = TRUE` for regression, as it
+#' does when called alone.
+#'
+#' @section What is saved:
+#' The fit keeps the variables that your functions name, as they were when it
+#' was made. A function that uses `<<-`, `get()` or the like keeps its whole
+#' environment. With the default `predict`, a member from [lm()] or [glm()]
+#' keeps little more than its coefficients, and [member()] fits it again.
+#'
+#' [coef()] averages the members' coefficients, with 0 for a term that a member
+#' did not select. A member is left out for a coefficient that its resample
+#' could not estimate.
+#'
+#' @section Several machines:
+#' After `future::plan()`, members are fitted on the plan's workers, with one
+#' thread each. The result is the same as without a plan. This needs the
+#' future.apply package, and bagwise on each worker.
+#'
+#' @param fit A function of a formula and a data frame that returns a model.
+#' @param predict A function of a model and a data frame that returns
+#'   predictions.
+#' @param ... Named values, passed to `fit`.
+#' @param impute `TRUE` to fill each missing predictor with its median in the
+#'   member's resample, or its commonest level; `FALSE` to leave it to the
+#'   model. `NULL` fills unless the default `na.action` of `fit` keeps such
+#'   rows, as that of `rpart::rpart()` does.
+#' @return A learner: a list of class `bagwise_learner`.
+#' @family learners
+#' @export
+#' @examples
+#' set.seed(1)
+#' bag(mpg ~ wt + hp, mtcars, learner = lm, times = 25)
+#'
+#' logistic <- learner(glm, family = binomial)
+#' fit <- bag(factor(case) ~ spontaneous + induced, infert, logistic, times = 25)
+#' predict(fit, infert[1:3, ], type = "prob")
+#'
+#' stepwise <- function(formula, data) step(lm(formula, data), trace = 0)
+#' summary(bag(Fertility ~ ., swiss, learner = stepwise, times = 25))
+learner <- function(fit, predict = stats::predict, ..., impute = NULL) {
+  check_function(fit)
+  check_function(predict)
+  arguments <- list(...)
+  check_model_arguments(arguments, fit)
+  impute <- if (is.null(impute)) !keeps_missing(fit) else check_flag(impute)
+  name <- exported_name(fit)
+  label <- if (is.null(name)) "your own model" else paste0(deparse(name), "()")
+  short <- vapply(arguments, function(one) is.atomic(one) && length(one) < 2, NA)
+  learner <- new_learner("model", label, arguments[short], features = FALSE)
+  if (!all(short)) {
+    # In an environment, they are saved once and not with each member's call.
+    learner$values <- list2env(arguments[!short], parent = emptyenv())
+  }
+  learner$functions <- list(
+    fit = fit, predict = if (!identical(predict, stats::predict)) predict
+  )
+  learner$name <- name
+  learner$impute <- impute
+  learner
+}
+
+check_model_arguments <- function(arguments, fit) {
+  given <- names(arguments)
+  if (sum(nzchar(given)) < length(arguments) || anyDuplicated(given)) {
+    stop_bagwise("argument", "Give each argument for `fit` its own name.")
+  }
+  by_row <- intersect(given, c("formula", "data", "weights", "subset", "offset"))
+  if (length(by_row) > 0) {
+    stop_bagwise(
+      "argument",
+      quote_name(by_row[1]), " would not follow the rows into a resample. ",
+      "Give bag() the formula, the rows and the weights, and write an offset ",
+      "in the formula."
+    )
+  }
+  taken <- names(formals(fit))
+  if (!"..." %in% taken && length(taken) < 2) {
+    stop_bagwise("argument", "`fit` must take a formula and a data frame.")
+  }
+  unused <- if (!"..." %in% taken) setdiff(given, taken)
+  if (length(unused) > 0) {
+    stop_bagwise(
+      "unused", "`fit` has no argument ", enumerate(quote_name(unused), "or"), "."
+    )
+  }
+}
+
+keeps_missing <- function(fit) {
+  any(all.names(formals(fit)[["na.action"]]) %in% c("na.rpart", "na.pass"))
+}
+
+# The call `package::name` for a function that a package exports, or NULL.
+exported_name <- function(fun) {
+  home <- environment(fun)
+  if (!isNamespace(home)) {
+    return(NULL)
+  }
+  for (name in sort(getNamespaceExports(home), method = "radix")) {
+    if (identical(home[[name]], fun)) {
+      return(call("::", as.name(getNamespaceName(home)), as.name(name)))
+    }
+  }
+}
+
+#' @rawNamespace S3method(fit_members, bagwise_model, fit_model_members)
+fit_model_members <- function(learner, task, bag_sets, run) {
+  recipe <- model_recipe(learner, task)
+  lapply(bag_sets, function(bags) {
+    members <- run_tasks(bags$seeds, function(i, run) {
+      slim_member(fit_model(learner, recipe, bag_rows(bags, i)), learner)
+    }, run)
+    # The members meet the shared table here, so that workers send no copies.
+    store <- list2env(list(recipe = recipe, bags = bags), parent = emptyenv())
+    lapply(seq_along(members), function(i) {
+      restore_resample(members[[i]]$scope, store, i)
+      c(members[[i]], list(store = store, index = i, seed = bags$seeds[i]))
+    })
+  })
+}
+
+fit_model <- function(learner, recipe, rows) {
+  resample <- model_resample(recipe, rows)
+  member <- resample[c("levels", "classes")]
+  if (length(member$classes) == 1) {
+    return(member)
+  }
+  called <- call_model(learner, resample)
+  dropped <- if (is.list(called$model)) length(called$model[["na.action"]])
+  if (isTRUE(dropped > 0)) {
+    warn_bagwise(
+      "missing", "The model left out rows for their missing values."
+    )
+  }
+  c(member, called, list(package = predicting_package(called$model)))
+}
+
+# Reading a saved namespace loads it, so a new process finds the model's method.
+predicting_package <- function(model) {
+  for (class in class(model)) {
+    method <- environment(stats::predict)[[".__S3MethodsTable__."]][[
+      paste0("predict.", class)
+    ]]
+    if (is.function(method) && isNamespace(environment(method))) {
+      return(environment(method))
+    }
+  }
+}
+
+#' @rawNamespace S3method(present_member, bagwise_model, present_model)
+present_model <- function(learner, member, task, counts) {
+  if (length(member$classes) == 1) {
+    return(list(class = member$classes))
+  }
+  if (!inherits(member$model, "bagwise_slim")) {
+    return(member$model)
+  }
+  rows <- rep(seq_along(counts), counts)
+  whole <- with_seed(
+    member$seed, suppressWarnings(fit_model(learner, member$store$recipe, rows))
+  )
+  restore_resample(whole$scope, member$store, member$index)
+  whole$model
+}
+
+#' @rawNamespace S3method(member_coefficients, bagwise_model, model_coefficients)
+model_coefficients <- function(learner, member) {
+  model <- member$model
+  # The signs and order of hidden units and of discriminants are arbitrary.
+  if (inherits(model, c("nnet", "lda")) && !inherits(model, "multinom")) {
+    return(NULL)
+  }
+  values <- tryCatch(stats::coef(model), error = function(error) NULL)
+  if (is.matrix(values) && length(unlist(dimnames(values))) == sum(dim(values))) {
+    values <- flatten_coefficients(t(values))
+  }
+  if (!is.numeric(values) || is.null(names(values))) {
+    return(NULL)
+  }
+  recipe <- member$store$recipe
+  for (label in names(member$levels)) {
+    values <- mask_factor(values, label, member$levels[[label]], recipe)
+  }
+  values
+}
+
+# A level that the resample lacked has no coefficient. Without the first level,
+# or under contrasts that mix levels, the others change their meaning too.
+mask_factor <- function(values, label, seen, recipe) {
+  all_levels <- recipe$levels[[label]]
+  prefix <- label
+  if (!label %in% names(recipe$blueprint$calls)) {
+    prefix <- deparse(as.name(label), backtick = TRUE)
+  }
+  ordered <- is.ordered(recipe$frame[[label]])
+  contrasts <- stats::contrasts(factor(all_levels, all_levels, ordered = ordered))
+  suffixes <- colnames(contrasts, do.NULL = FALSE, prefix = "")
+  if (all_levels[1] %in% seen && identical(suffixes, all_levels[-1])) {
+    values[paste0(prefix, setdiff(all_levels, seen))] <- NA
+  } else if (any(lengths(recipe$blueprint$terms) > 1)) {
+    values[union(names(values), paste0(prefix, suffixes))] <- NA
+  } else {
+    intercept <- intersect("(Intercept)", names(values))
+    values[c(intercept, paste0(prefix, suffixes))] <- NA
+  }
+  values
+}
+
+# A terms x classes matrix as a vector named "class:term".
+flatten_coefficients <- function(values) {
+  classes <- colnames(values)[col(values)]
+  stats::setNames(c(values), paste0(classes, ":", rownames(values)))
+}
