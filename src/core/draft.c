@@ -49,19 +49,15 @@ bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
 // Returns the leaf's value, and adds its mixture if it has several classes.
 static double write_classes(const Sample *sample, Span span, Node *node,
                             double *mixtures, uint32_t *length) {
-  const uint32_t present = count_classes(node, sample, span);
+  const uint32_t present = share_classes(node, sample, span);
   if (present == 1) {
     return node->classes[0];
-  }
-  double total = 0;
-  for (uint32_t k = 0; k < present; k++) {
-    total += node->totals[k];
   }
   const double value = -1.0 - *length;
   mixtures[(*length)++] = present;
   for (uint32_t k = 0; k < present; k++) {
     mixtures[(*length)++] = node->classes[k];
-    mixtures[(*length)++] = node->totals[k] / total;
+    mixtures[(*length)++] = node->means[k];
   }
   return value;
 }
@@ -102,7 +98,7 @@ Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
     column[queued++] = (int32_t)from->left + 1;
     column[i] = ((int32_t)from->split.column + 1) *
                 (from->split.missing_right ? -1 : 1);
-    value[i] = from->split.cut;
+    value[i] = split_cut(&from->split);
     if (training->columns.each[from->split.column].unordered) {
       const int32_t *const subset = draft->subsets + from->subset;
       const uint32_t length = (uint32_t)subset[0] + 1;

@@ -22,6 +22,18 @@ static double scale_to(int exponent, const double *values, uint32_t count) {
   return ldexp(1, shift < LARGEST_SHIFT ? shift : LARGEST_SHIFT);
 }
 
+static const double *scale_weights(const double *weights, uint32_t count,
+                                   Arena *arena) {
+  // No weight is so small beside the largest that its square vanishes.
+  const double least = 0x1p-200;
+  const double scale = scale_to(0, weights, count);
+  double *const scaled = arena_take(arena, count, sizeof *scaled);
+  for (uint32_t i = 0; scaled != NULL && i < count; i++) {
+    scaled[i] = weights[i] * scale > least ? weights[i] * scale : least;
+  }
+  return scaled;
+}
+
 typedef struct {
   Training training;
   const Bag *bags;
@@ -42,17 +54,13 @@ Status grow_forest(const Table *table, const Response *response,
   Forest forest = {.training = {.response = *response,
                                 .settings = *settings,
                                 .kernel = choose_kernel(settings->portable),
-                                .response_scale = 1,
-                                .weight_scale = 1},
+                                .response_scale = 1},
                    .bags = bags,
                    .trees = trees};
   Training *const training = &forest.training;
   if (response->classes == 0) {
     training->response_scale =
         scale_to(RESPONSE_EXPONENT, response->values, table->rows);
-  }
-  if (response->weights != NULL) {
-    training->weight_scale = scale_to(0, response->weights, table->rows);
   }
   double work = 0;
   for (size_t i = 0; i < count; i++) {
@@ -64,6 +72,10 @@ Status grow_forest(const Table *table, const Response *response,
   }
 
   Arena arena = {0};
+  if (response->weights != NULL) {
+    training->response.weights =
+        scale_weights(response->weights, table->rows, &arena);
+  }
   Status status = prepare_columns(table, runner, &arena, &training->columns);
   if (status == STATUS_OK) {
     const Job job = {grow_member, &forest, count, work, true};

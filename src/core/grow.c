@@ -65,23 +65,35 @@ static bool propose_split(Grower *grower, uint32_t leaf) {
          add_subset(&grower->draft, node, contest->subset, grower->arena);
 }
 
-static void mark_sides(Grower *grower, const DraftNode *node) {
+static bool sends_right(const Grower *grower, const DraftNode *node,
+                        const Column *column, double value) {
+  if (column->unordered) {
+    return subset_holds(grower->draft.subsets + node->subset, value);
+  }
+  return (value > split_cut(&node->split)) |
+         ((value != value) & node->split.missing_right);
+}
+
+static void mark_sides(const Grower *grower, const DraftNode *node) {
   const Sample *const sample = &grower->sample;
+  const Columns *const columns = &sample->training->columns;
   const Split split = node->split;
-  const Column *const column = &sample->training->columns.each[split.column];
+  const Column *const column = &columns->each[split.column];
   const Case *const cases = sample->cases + node->span.first;
   const uint32_t rows = node->span.rows;
-  uint32_t *const goes_right = sample->moves;
-  if (column->unordered) {
-    const int32_t *const subset = grower->draft.subsets + node->subset;
-    for (uint32_t i = 0; i < rows; i++) {
-      goes_right[i] = subset_holds(subset, column->values[cases[i].row]);
+  uint32_t *restrict const goes_right = sample->moves;
+  if (column->coded) {
+    const uint8_t *const codes = columns->codes + column->index;
+    uint8_t by_code[MOST_CODES + 1];
+    for (uint32_t code = 0; code < column->distinct; code++) {
+      by_code[code] = sends_right(grower, node, column, column->code_values[code]);
     }
-  } else if (column->coded) {
     for (uint32_t i = 0; i < rows; i++) {
-      const double value = column->values[cases[i].row];
-      goes_right[i] =
-          (value > split.cut) | ((value != value) & split.missing_right);
+      goes_right[i] = by_code[codes[(size_t)cases[i].row * columns->coded]];
+    }
+  } else if (split.rows_present == 0) {
+    for (uint32_t i = 0; i < rows; i++) {
+      goes_right[i] = sends_right(grower, node, column, column->values[cases[i].row]);
     }
   } else {
     const uint32_t *const slice =

@@ -13,41 +13,56 @@
 #define HAS_AVX2_KERNEL
 #endif
 
-enum {
-  LANES = 4,  // columns that are swept side by side
-  OVERRUN = 8 // entries past the end of an output that a kernel may write
-};
+// Entries past the end of a slice that a kernel may use, if it restores them.
+enum { OVERRUN = 8 };
 
 // One row's weight, and its weighted distance from the node's mean.
 typedef struct {
   double sum, weight;
 } Term;
 
-// Each lane starts from `start`, and adds the node's terms in its own order.
+// One way through a node's rows, in the order of a sorted column. A column with
+// missing values in the node gets two: they count as above all others, or below.
+typedef struct {
+  Term start; // what is on the left before the first row
+  const uint32_t *slice;
+  double bound; // no cut scores higher
+  uint32_t column;
+  uint32_t present; // rows with a value, which come first in the slice
+  bool missing_left;
+} Pass;
+
 typedef struct {
   const Term *terms;
   uint32_t rows;
   double weight;        // of all the rows
   double least_product; // of the two sides' weights, for a cut to count
-  const uint32_t *order[LANES];
-  Term start[LANES];
 } Sweep;
 
+// A node's slices, `stride` apart. moves[i] is the new number of row i, plus
+// GOES_RIGHT if it does.
 typedef struct {
-  // Each lane's highest sum^2 / (left weight * right weight), blind to ties.
-  void (*sweep)(const Sweep *sweep, double *highest);
+  uint32_t *first, *spare;
+  size_t stride;
+  uint32_t count, rows;
+  const uint32_t *moves;
+} Slices;
 
-  // Splits a slice stably, and renumbers it. moves[i] is twice the new number
-  // of row i, plus 1 if it goes right.
-  void (*partition)(uint32_t *slice, uint32_t rows, const uint32_t *moves,
-                    uint32_t *spare);
+static const uint32_t GOES_RIGHT = UINT32_C(1) << 31;
+
+typedef struct {
+  // Sets each bound to the pass's highest sum^2 / (left weight * right weight),
+  // blind to ties. Passes run side by side, since each is a chain of additions.
+  void (*sweep)(Sweep sweep, Pass *passes, uint32_t count);
+
+  // Splits each slice stably, and renumbers it.
+  void (*partition)(Slices slices);
 } Kernel;
 
 const Kernel *choose_kernel(bool portable);
 
-extern const Kernel portable_kernel;
 #ifdef HAS_AVX2_KERNEL
-extern const Kernel avx2_kernel;
+const Kernel *avx2_kernel(void);
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "node.h"
 
-#include <math.h>
+#include <string.h>
 
 // Rounding moves a score by far less than this share of the node's impurity.
 // Without it, the units of the response would decide between equal splits.
@@ -30,31 +30,75 @@ Node new_node(const Training *training, Arena *arena) {
   return node;
 }
 
-uint32_t count_classes(Node *node, const Sample *sample, Span span) {
-  const Case *const cases = sample->cases + span.first;
+// How a case is weighed: by its count, times its row's weight if there is one.
+typedef struct {
+  const double *weights;
+  double least;
+} Scales;
+
+static inline double weigh(Scales scales, const Case *one) {
+  if (scales.weights == NULL) {
+    return one->count;
+  }
+  const double weight = scales.weights[one->row] * one->count;
+  return weight > scales.least ? weight : scales.least;
+}
+
+static Scales true_scales(const Sample *sample) {
+  return (Scales){sample->training->response.weights, 0};
+}
+
+static uint32_t list_classes(Node *node, const Case *cases, uint32_t rows) {
+  uint32_t *const slot_of_class = node->slot_of_class;
   uint32_t present = 0;
-  for (uint32_t i = 0; i < span.rows; i++) {
+  for (uint32_t i = 0; i < rows; i++) {
     const uint32_t class = (uint32_t)cases[i].y;
-    if (node->slot_of_class[class] == ABSENT) {
+    if (slot_of_class[class] == ABSENT) {
       node->classes[present] = class;
-      node->totals[present] = 0;
-      node->slot_of_class[class] = present++;
+      slot_of_class[class] = present++;
     }
-    node->slots[i] = node->slot_of_class[class];
-    node->totals[node->slots[i]] += cases[i].weight;
+    node->slots[i] = slot_of_class[class];
   }
   for (uint32_t slot = 0; slot < present; slot++) {
-    node->slot_of_class[node->classes[slot]] = ABSENT;
+    slot_of_class[node->classes[slot]] = ABSENT;
+  }
+  return present;
+}
+
+// Sets `totals`, `means` and the terms' weights.
+static void weigh_classes(Node *node, const Case *cases, uint32_t rows,
+                          uint32_t present, Scales scales) {
+  double *const totals = node->totals;
+  memset(totals, 0, present * sizeof *totals);
+  for (uint32_t i = 0; i < rows; i++) {
+    const double weight = weigh(scales, &cases[i]);
+    node->terms[i].weight = weight;
+    totals[node->slots[i]] += weight;
+  }
+  double weight = 0;
+  for (uint32_t k = 0; k < present; k++) {
+    weight += totals[k];
+  }
+  for (uint32_t k = 0; k < present; k++) {
+    node->means[k] = totals[k] / weight;
+  }
+  node->weight = weight;
+}
+
+uint32_t share_classes(Node *node, const Sample *sample, Span span) {
+  const Case *const cases = sample->cases + span.first;
+  const uint32_t present = list_classes(node, cases, span.rows);
+  if (present > 1) {
+    weigh_classes(node, cases, span.rows, present, true_scales(sample));
   }
   return present;
 }
 
 // Distances from the first response lose nothing to a large common offset.
-static Term sum_offsets(const Case *cases, uint32_t rows, double least_weight) {
+SPECIALISED Term sum_offsets(const Case *cases, uint32_t rows, Scales scales) {
   Term total = {0, 0};
   for (uint32_t i = 0; i < rows; i++) {
-    const double weight =
-        cases[i].weight > least_weight ? cases[i].weight : least_weight;
+    const double weight = weigh(scales, &cases[i]);
     total.sum += weight * (cases[i].y - cases[0].y);
     total.weight += weight;
   }
@@ -63,23 +107,24 @@ static Term sum_offsets(const Case *cases, uint32_t rows, double least_weight) {
 
 double mean_response(const Sample *sample, Span span) {
   const Case *const cases = sample->cases + span.first;
-  const Term total = sum_offsets(cases, span.rows, 0);
+  const Term total = sum_offsets(cases, span.rows, true_scales(sample));
   return (cases[0].y + total.sum / total.weight) /
          sample->training->response_scale;
 }
 
 // Sets the terms, and returns the variance of the response.
-static double centre_response(Node *node, double least_weight) {
+SPECIALISED double centre_response(Node *node, Scales scales) {
   const Case *const cases = node->cases;
-  const Term total = sum_offsets(cases, node->span.rows, least_weight);
+  const uint32_t rows = node->span.rows;
+  const Term total = sum_offsets(cases, rows, scales);
   const double origin = cases[0].y;
   const double mean = total.sum / total.weight;
+  Term *const terms = node->terms;
   double squares = 0;
-  for (uint32_t i = 0; i < node->span.rows; i++) {
-    const double weight =
-        cases[i].weight > least_weight ? cases[i].weight : least_weight;
+  for (uint32_t i = 0; i < rows; i++) {
+    const double weight = weigh(scales, &cases[i]);
     const double distance = (cases[i].y - origin) - mean;
-    node->terms[i] = (Term){weight * distance, weight};
+    terms[i] = (Term){weight * distance, weight};
     squares += weight * distance * distance;
   }
   node->weight = total.weight;
@@ -87,43 +132,34 @@ static double centre_response(Node *node, double least_weight) {
   return squares / total.weight;
 }
 
-static void weigh_classes(Node *node, double least_weight) {
-  for (uint32_t i = 0; i < node->span.rows; i++) {
-    const double weight = node->cases[i].weight;
-    node->terms[i].weight = weight > least_weight ? weight : least_weight;
-    if (weight < least_weight) {
-      node->totals[node->slots[i]] += least_weight - weight;
-    }
-  }
-  node->weight = 0;
-  for (uint32_t k = 0; k < node->outputs; k++) {
-    node->weight += node->totals[k];
-  }
-  for (uint32_t k = 0; k < node->outputs; k++) {
-    node->means[k] = node->totals[k] / node->weight;
-  }
-}
-
 void summarise_node(Node *node, const Sample *sample, Span span) {
   const Training *const training = sample->training;
-  const bool weighted = training->response.weights != NULL;
+  const Case *const cases = sample->cases + span.first;
+  Scales scales = true_scales(sample);
+  const bool weighted = scales.weights != NULL;
   node->span = span;
-  node->cases = sample->cases + span.first;
+  node->cases = cases;
 
-  double least_weight = 0;
+  double weight = 0;
   double size = 0;
   for (uint32_t i = 0; weighted && i < span.rows; i++) {
-    least_weight += node->cases[i].weight * LEAST_SHARE;
-    size += node->cases[i].count;
+    weight += weigh(scales, &cases[i]);
+    size += cases[i].count;
   }
+  scales.least = weight * LEAST_SHARE;
   const uint32_t present =
-      training->response.classes == 0 ? 0 : count_classes(node, sample, span);
+      training->response.classes == 0 ? 0 : list_classes(node, cases, span.rows);
   node->outputs = present > 2 ? present : 1;
   if (present > 2) {
-    weigh_classes(node, least_weight);
+    weigh_classes(node, cases, span.rows, present, scales);
+    for (uint32_t i = 0; i < span.rows; i++) {
+      node->terms[i].sum = 2 * node->terms[i].weight * node->totals[node->slots[i]];
+    }
     node->tolerance = TIE_TOLERANCE / 16;
   } else {
-    node->tolerance = TIE_TOLERANCE * centre_response(node, least_weight);
+    const double variance = weighted ? centre_response(node, scales)
+                                     : centre_response(node, (Scales){NULL, 0});
+    node->tolerance = TIE_TOLERANCE * variance;
   }
   node->gain_per_score = node->weight;
   if (present == 2) {
@@ -133,5 +169,5 @@ void summarise_node(Node *node, const Sample *sample, Span span) {
   }
   node->size = weighted ? size : node->weight;
   node->least_weight =
-      weighted ? least_weight / 2 : training->settings.min_leaf - 0.5;
+      weighted ? scales.least / 2 : training->settings.min_leaf - 0.5;
 }

@@ -14,4 +14,8 @@
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
+// Two doubles: one register on every 64-bit processor. A Pair may lie wherever
+// two doubles do.
+typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+
 #endif

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-// No weight is so small beside the largest that its square vanishes.
-static const double LEAST_WEIGHT = 0x1p-200;
-
 static const uint32_t OUT_OF_BAG = UINT32_MAX;
 
 Sample new_sample(const Training *training, size_t counts_length,
@@ -19,7 +16,7 @@ Sample new_sample(const Training *training, size_t counts_length,
       arena_take(arena, room * training->columns.sorted, sizeof(uint32_t));
   sample.spare_slice = arena_take(arena, room, sizeof(uint32_t));
   sample.counts = arena_take(arena, counts_length, sizeof(uint32_t));
-  sample.moves = arena_take(arena, room, sizeof(uint32_t));
+  sample.moves = arena_take_zeroed(arena, room, sizeof(uint32_t));
   return sample;
 }
 
@@ -30,14 +27,8 @@ static void gather_cases(Sample *sample) {
   uint32_t cases = 0;
   for (uint32_t row = 0; row < training->columns.rows; row++) {
     const uint32_t count = sample->counts[row];
-    double weight = 1;
-    if (response.weights != NULL) {
-      weight = response.weights[row] * training->weight_scale;
-      weight = weight > LEAST_WEIGHT ? weight : LEAST_WEIGHT;
-    }
     sample->cases[cases] =
-        (Case){response.values[row] * training->response_scale, weight * count,
-               row, count};
+        (Case){response.values[row] * training->response_scale, row, count};
     sample->counts[row] = cases | (count == 0) * OUT_OF_BAG;
     cases += count != 0;
   }
@@ -51,6 +42,7 @@ static void filter_order(const uint32_t *order, uint32_t rows,
     *slice = number;
     slice += number != OUT_OF_BAG;
   }
+  memset(slice, 0, OVERRUN * sizeof *slice);
 }
 
 Status draw_sample(Sample *sample, const Bag *bag, const Worker *worker) {
@@ -82,7 +74,7 @@ uint32_t partition_cases(Sample *sample, Span span) {
     const uint32_t left = i - right;
     cases[left] = moved;
     spare[right] = moved;
-    moves[i] = (left + (right - left) * goes_right) << 1 | goes_right;
+    moves[i] = left + ((GOES_RIGHT + right - left) & (0 - goes_right));
     right += goes_right;
   }
   memcpy(cases + span.rows - right, spare, right * sizeof *spare);
@@ -91,8 +83,7 @@ uint32_t partition_cases(Sample *sample, Span span) {
 
 void partition_slices(Sample *sample, Span span) {
   const Training *const training = sample->training;
-  for (uint32_t j = 0; j < training->columns.sorted; j++) {
-    training->kernel->partition(sample_slice(sample, j, span), span.rows,
-                                sample->moves, sample->spare_slice);
-  }
+  training->kernel->partition((Slices){
+      sample_slice(sample, 0, span), sample->spare_slice, sample->stride,
+      training->columns.sorted, span.rows, sample->moves});
 }

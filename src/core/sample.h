@@ -6,8 +6,7 @@
 
 // One distinct row of a resample.
 typedef struct {
-  double y;      // scaled, or a class from 1
-  double weight; // scaled, and times `count`
+  double y; // scaled, or a class from 1
   uint32_t row, count;
 } Case;
 

@@ -4,28 +4,38 @@
 #include "sort.h"
 #include "split.h"
 
-// The node's rows that share one value of a column. `sums` holds a sum for each
-// output, then their weight, and then their size if weights make it another
-// number and min_leaf asks for it.
+// The node's rows that share one value of a column.
 typedef struct {
   double value; // NaN for the missing rows, whose cell is the last
-  const double *sums;
+  double weight;
+  double size; // needed only where tracks_size()
 } Cell;
 
+// Without weights a cell's weight is its size, and any cell has a size of 1.
 static inline bool tracks_size(const Training *training) {
   return training->response.weights != NULL && training->settings.min_leaf > 1;
 }
 
-static inline uint32_t cell_width(const Training *training, uint32_t outputs) {
-  return outputs + 1 + tracks_size(training);
-}
-
 typedef struct {
   Cell *cells;
+  // For each cell and output, its sum less what the node's mean predicts.
+  double *excess;
   Keyed *order, *spare_order;
   bool *on_left;
   double *left, *axis, *next_axis;
 } CellSearch;
+
+// `sums` holds a sum for each output and then the weight, `step` apart.
+static inline void set_cell(const CellSearch *search, const Node *node,
+                            size_t cell, double value, const double *sums,
+                            size_t step, double size) {
+  const size_t outputs = node->outputs;
+  const double weight = sums[outputs * step];
+  search->cells[cell] = (Cell){value, weight, size};
+  for (size_t k = 0; k < outputs; k++) {
+    search->excess[cell * outputs + k] = sums[k * step] - weight * node->means[k];
+  }
+}
 
 CellSearch new_cell_search(const Training *training, size_t most_cells,
                            Arena *arena);

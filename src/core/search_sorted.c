@@ -17,35 +17,31 @@ SortedSearch new_sorted_search(const Training *training, Arena *arena) {
   return search;
 }
 
-static double value_at(const Contest *contest, const Pass *pass,
-                       uint32_t place) {
-  const Column *const columns = contest->sample->training->columns.each;
-  return columns[pass->column]
-      .values[contest->node.cases[pass->slice[place]].row];
+static inline const Column *column_of(const Contest *contest, uint32_t number) {
+  return &contest->sample->training->columns.each[number];
 }
 
-static uint32_t plan_passes(const Contest *contest, uint32_t number,
-                            Pass *passes) {
-  const Column *const column = &contest->sample->training->columns.each[number];
+static inline double value_at(const Contest *contest, const Pass *pass,
+                              uint32_t place) {
+  return column_of(contest, pass->column)
+      ->values[contest->node.cases[pass->slice[place]].row];
+}
+
+// Sets the missing rows apart, and returns how many passes the column needs.
+static uint32_t plan_for_missing(const Contest *contest, Pass *pass) {
   const Node *const node = &contest->node;
-  Pass pass = {.column = number,
-               .slice =
-                   sample_slice(contest->sample, column->index, node->span),
-               .present = node->span.rows};
   Term missing = {0, 0};
-  while (column->has_missing && pass.present > 0 &&
-         isnan(value_at(contest, &pass, pass.present - 1))) {
-    const Term *const term = &node->terms[pass.slice[--pass.present]];
-    missing.sum += node->outputs == 1 ? term->sum : 0;
+  while (pass->present > 0 && isnan(value_at(contest, pass, pass->present - 1))) {
+    const Term *const term = &node->terms[pass->slice[--pass->present]];
+    missing.sum += term->sum;
     missing.weight += term->weight;
   }
-  passes[0] = pass;
-  if (pass.present == node->span.rows || pass.present < 2) {
-    return pass.present > 0;
+  if (pass->present == node->span.rows || pass->present < 2) {
+    return pass->present > 0;
   }
-  pass.missing_left = true;
-  pass.start = missing;
-  passes[1] = pass;
+  pass[1] = pass[0];
+  pass[1].missing_left = true;
+  pass[1].start = missing;
   return 2;
 }
 
@@ -54,7 +50,7 @@ typedef struct {
   uint32_t first, last;
 } Range;
 
-static Range allowed_cuts(const Contest *contest, const Pass *pass) {
+static inline Range allowed_cuts(const Contest *contest, const Pass *pass) {
   const Node *const node = &contest->node;
   const uint64_t min_leaf = contest->sample->training->settings.min_leaf;
   uint64_t missing = 0;
@@ -64,6 +60,9 @@ static Range allowed_cuts(const Contest *contest, const Pass *pass) {
   }
   uint64_t left = pass->missing_left ? missing : 0;
   uint64_t right = pass->missing_left ? 0 : missing;
+  if (min_leaf == 1) {
+    return (Range){1, pass->present - (right == 0)};
+  }
   Range range = {0, pass->present};
   while (range.first < pass->present && (left < min_leaf || range.first == 0)) {
     left += node->cases[pass->slice[range.first++]].count;
@@ -74,73 +73,57 @@ static Range allowed_cuts(const Contest *contest, const Pass *pass) {
   return left < min_leaf ? (Range){1, 0} : range;
 }
 
-// Makes the cut the best split, unless it would part equal values.
-static bool enter_cut(Contest *contest, const Pass *pass, uint32_t below,
-                      double score, double left_weight) {
-  double cut = INFINITY;
-  if (below < pass->present) {
-    const double low = value_at(contest, pass, below - 1);
-    const double high = value_at(contest, pass, below);
-    if (low == high) {
-      return false;
-    }
-    cut = cut_between(low, high);
+// No cut falls between equal values.
+static inline bool parts_values(const Contest *contest, const Pass *pass,
+                                uint32_t below) {
+  return column_of(contest, pass->column)->distinct ==
+             contest->sample->training->columns.rows ||
+         value_at(contest, pass, below - 1) != value_at(contest, pass, below);
+}
+
+typedef struct {
+  uint32_t below; // 0 if there is none
+  double score, left_weight;
+} Cut;
+
+static inline void enter_cut(Contest *contest, const Pass *pass, Cut cut) {
+  if (cut.below == 0) {
+    return;
   }
   const bool missing_right = pass->present < contest->node.span.rows
                                  ? !pass->missing_left
-                                 : heavier_on_right(contest, left_weight);
-  contest->best =
-      (Split){score, pass->column, cut, missing_right, below, pass->present};
-  return true;
+                                 : heavier_on_right(contest, cut.left_weight);
+  contest->best = (Split){.score = cut.score,
+                          .column = pass->column,
+                          .low = value_at(contest, pass, cut.below - 1),
+                          .high = value_at(contest, pass, cut.below),
+                          .missing_right = missing_right,
+                          .rows_below = cut.below,
+                          .rows_present = pass->present};
 }
 
-// Enters the best cut that beats `bar`, or the first that also beats `enough`.
-static bool scan_sums(Contest *contest, const Pass *pass, double bar,
-                      double enough) {
+// The best cut that beats `bar`, or the first that also beats `enough`.
+static inline Cut scan_sums(const Contest *contest, const Pass *pass, double bar,
+                            double enough) {
   const Node *const node = &contest->node;
   const Range range = allowed_cuts(contest, pass);
-  const Term *const terms = node->terms;
-  const uint32_t *const slice = pass->slice;
-  const double total = node->weight;
   Term left = pass->start;
-  bool entered = false;
+  Cut best = {0};
   for (uint32_t below = 1; below <= range.last; below++) {
-    left.sum += terms[slice[below - 1]].sum;
-    left.weight += terms[slice[below - 1]].weight;
+    left.sum += node->terms[pass->slice[below - 1]].sum;
+    left.weight += node->terms[pass->slice[below - 1]].weight;
     const double square = left.sum * left.sum;
-    const double product = left.weight * (total - left.weight);
+    const double product = left.weight * (node->weight - left.weight);
     if (RARELY(square > bar * product) && below >= range.first &&
-        enter_cut(contest, pass, below, square / product, left.weight)) {
-      if (contest->best.score > enough) {
-        return true;
+        parts_values(contest, pass, below)) {
+      best = (Cut){below, square / product, left.weight};
+      if (bar >= enough || best.score > enough) {
+        break;
       }
-      entered = true;
-      bar = contest->best.score + node->tolerance;
+      bar = best.score + node->tolerance;
     }
   }
-  return entered;
-}
-
-static void bound_passes(const Contest *contest, Pass *passes, uint32_t count) {
-  const Node *const node = &contest->node;
-  Sweep sweep = {.terms = node->terms,
-                 .rows = node->span.rows,
-                 .weight = node->weight,
-                 .least_product =
-                     node->least_weight * (node->weight - node->least_weight)};
-  for (uint32_t first = 0; first < count; first += LANES) {
-    const uint32_t used = count - first < LANES ? count - first : LANES;
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-      const Pass *const pass = &passes[first + (lane < used ? lane : 0)];
-      sweep.order[lane] = pass->slice;
-      sweep.start[lane] = pass->start;
-    }
-    double highest[LANES];
-    contest->sample->training->kernel->sweep(&sweep, highest);
-    for (uint32_t lane = 0; lane < used; lane++) {
-      passes[first + lane].bound = highest[lane];
-    }
-  }
+  return best;
 }
 
 static void scan_if_promising(Contest *contest, const Pass *pass) {
@@ -150,96 +133,124 @@ static void scan_if_promising(Contest *contest, const Pass *pass) {
   }
   // Unless ties are in the way, some cut reaches the bound.
   const double near_bound = pass->bound - contest->node.tolerance;
-  if (near_bound <= bar || !scan_sums(contest, pass, near_bound, near_bound)) {
-    scan_sums(contest, pass, bar, near_bound);
+  Cut cut = {0};
+  if (near_bound > bar) {
+    cut = scan_sums(contest, pass, near_bound, near_bound);
   }
+  if (cut.below == 0) {
+    cut = scan_sums(contest, pass, bar, near_bound);
+  }
+  enter_cut(contest, pass, cut);
 }
 
 static void search_sums(Contest *contest, Pass *passes, uint32_t count) {
-  const double tolerance = contest->node.tolerance;
-  bound_passes(contest, passes, count);
+  const Node *const node = &contest->node;
+  const double least_product =
+      node->least_weight * (node->weight - node->least_weight);
+  contest->sample->training->kernel->sweep(
+      (Sweep){node->terms, node->span.rows, node->weight, least_product},
+      passes, count);
+
+  // Scanning the likely winner first leaves the others nothing to beat.
   double highest = 0;
   for (uint32_t i = 0; i < count; i++) {
-    highest = passes[i].bound > highest ? passes[i].bound : highest;
+    highest = highest > passes[i].bound ? highest : passes[i].bound;
   }
-  // Scanning the likely winner first leaves the others nothing to beat.
-  uint32_t favourite = 0;
-  uint64_t top_rank = 0;
+  uint64_t top = 0;
   for (uint32_t i = 0; i < count; i++) {
-    const uint64_t rank = column_rank(contest, passes[i].column) *
-                          (passes[i].bound >= highest - tolerance);
-    favourite = rank > top_rank ? i : favourite;
-    top_rank = rank > top_rank ? rank : top_rank;
+    const uint64_t entry = (uint64_t)column_rank(contest, passes[i].column) << 32 | i;
+    const uint64_t tied = entry * (passes[i].bound >= highest - node->tolerance);
+    top = tied > top ? tied : top;
   }
-  scan_if_promising(contest, &passes[favourite]);
+  Pass *const favourite = &passes[(uint32_t)top];
+  scan_if_promising(contest, favourite);
+  if (contest->best.score >= highest) {
+    return;
+  }
+  favourite->bound = 0;
   for (uint32_t i = 0; i < count; i++) {
-    if (i != favourite && passes[i].bound > contest->best.score - tolerance) {
+    if (passes[i].bound > contest->best.score - node->tolerance) {
       scan_if_promising(contest, &passes[i]);
     }
   }
 }
 
-// Each side's sum of squared class weights, which one row changes in one term.
+// With class weights L on the left and totals T, one row changes one term of
+// each of these. The right side's squares are squares - cross.
 typedef struct {
-  double weight, left, right;
-} Squares;
+  double weight;
+  double squares; // sum of L^2
+  double cross;   // sum of 2 L T - T^2
+} ClassSums;
 
-static inline void move_left(Squares *squares, double *left, const Node *node,
+static inline void move_left(ClassSums *sums, double *left, const Node *node,
                              uint32_t number) {
   const uint32_t slot = node->slots[number];
-  const double weight = node->terms[number].weight;
-  const double change = weight * (2 * left[slot] + weight);
-  left[slot] += weight;
-  squares->weight += weight;
-  squares->left += change;
-  squares->right += change - 2 * weight * node->totals[slot];
+  const Term term = node->terms[number];
+  const double before = left[slot];
+  left[slot] = before + term.weight;
+  sums->weight += term.weight;
+  sums->squares += term.weight * (before + left[slot]);
+  sums->cross += term.sum;
 }
 
-static void scan_classes(Contest *contest, const Pass *pass, double *left) {
+// A split's purity is the sum over its sides of their squares over their weight.
+static Cut scan_classes(const Contest *contest, const Pass *pass, double *left) {
   const Node node = contest->node;
   const Range range = allowed_cuts(contest, pass);
-  Squares squares = {0, 0, 0};
+  ClassSums sums = {0, 0, 0};
   for (uint32_t k = 0; k < node.outputs; k++) {
     left[k] = 0;
-    squares.right += node.totals[k] * node.totals[k];
+    sums.cross -= node.totals[k] * node.totals[k];
   }
-  const double unsplit = squares.right / node.weight;
+  const double unsplit = -sums.cross / node.weight;
   for (uint32_t i = pass->present; pass->missing_left && i < node.span.rows;
        i++) {
-    move_left(&squares, left, &node, pass->slice[i]);
+    move_left(&sums, left, &node, pass->slice[i]);
   }
 
   double bar = unsplit + score_to_beat(contest, pass->column) * node.weight;
+  Cut best = {0};
   for (uint32_t below = 1; below <= range.last; below++) {
-    move_left(&squares, left, &node, pass->slice[below - 1]);
-    const double rest = node.weight - squares.weight;
-    if (RARELY(squares.left * rest + squares.right * squares.weight >
-               bar * squares.weight * rest) &&
-        below >= range.first) {
+    move_left(&sums, left, &node, pass->slice[below - 1]);
+    const double rest = node.weight - sums.weight;
+    if (RARELY(sums.squares * node.weight >
+               sums.weight * (sums.cross + bar * rest)) &&
+        below >= range.first && parts_values(contest, pass, below)) {
       // Rounding must not make a very light side look purer than pure.
-      const double on_right = squares.right / rest;
+      const double on_right = (sums.squares - sums.cross) / rest;
       const double purity =
-          squares.left / squares.weight + (on_right < rest ? on_right : rest);
-      if (purity > bar &&
-          enter_cut(contest, pass, below, (purity - unsplit) / node.weight,
-                    squares.weight)) {
+          sums.squares / sums.weight + (on_right < rest ? on_right : rest);
+      if (purity > bar) {
+        best = (Cut){below, purity, sums.weight};
         bar = purity + node.tolerance * node.weight;
       }
     }
   }
+  best.score = (best.score - unsplit) / node.weight;
+  return best;
 }
 
 void search_sorted(const SortedSearch *search, Contest *contest,
                    const uint32_t *columns, uint32_t count) {
-  uint32_t passes = 0;
+  const Node *const node = &contest->node;
+  Pass *const passes = search->passes;
+  uint32_t planned = 0;
   for (uint32_t i = 0; i < count; i++) {
-    passes += plan_passes(contest, columns[i], search->passes + passes);
+    const Column *const column = column_of(contest, columns[i]);
+    passes[planned] =
+        (Pass){.slice = sample_slice(contest->sample, column->index, node->span),
+               .column = columns[i],
+               .present = node->span.rows};
+    planned +=
+        column->has_missing ? plan_for_missing(contest, &passes[planned]) : 1;
   }
-  if (contest->node.outputs > 1) {
-    for (uint32_t i = 0; i < passes; i++) {
-      scan_classes(contest, &search->passes[i], search->left);
+  if (node->outputs > 1) {
+    for (uint32_t i = 0; i < planned; i++) {
+      enter_cut(contest, &passes[i],
+                scan_classes(contest, &passes[i], search->left));
     }
-  } else if (passes > 0) {
-    search_sums(contest, search->passes, passes);
+  } else if (planned > 0) {
+    search_sums(contest, passes, planned);
   }
 }

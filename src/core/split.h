@@ -8,7 +8,7 @@
 typedef struct {
   double score; // 0 if there is no split
   uint32_t column;
-  double cut;
+  double low, high; // the values on each side of a cut; high may be missing
   bool missing_right;
   // For a cut in a sorted column, where the slice divides.
   uint32_t rows_below, rows_present;
@@ -25,8 +25,8 @@ typedef struct {
 } Contest;
 
 // A tie goes to the column of higher rank, which each node draws afresh.
-static inline uint64_t column_rank(const Contest *contest, uint32_t column) {
-  return mix_bits(contest->salt + column);
+static inline uint32_t column_rank(const Contest *contest, uint32_t column) {
+  return (uint32_t)mix_bits(contest->salt + column);
 }
 
 // The score that a split of this column must exceed.
@@ -46,9 +46,12 @@ static inline bool heavier_on_right(const Contest *contest,
 }
 
 // A cut c with low <= c < high: halfway, where doubles allow it.
-static inline double cut_between(double low, double high) {
-  const double middle = low / 2 + high / 2;
-  return middle >= low && middle < high ? middle : low;
+static inline double split_cut(const Split *split) {
+  const double middle = split->low / 2 + split->high / 2;
+  if (middle >= split->low && middle < split->high) {
+    return middle;
+  }
+  return isnan(split->high) ? INFINITY : split->low;
 }
 
 #endif

@@ -17,97 +17,120 @@ size_t most_cells(const Columns *columns) {
 }
 
 Tally new_tally(const Training *training, Arena *arena) {
-  const size_t cells = most_cells(&training->columns);
-  const size_t in_batch = (size_t)BATCH * (MOST_CODES + 1);
-  const size_t width =
-      cell_width(training, count_outputs(training->response.classes));
+  const size_t outputs = count_outputs(training->response.classes);
   Tally tally;
-  tally.cells = new_cell_search(training, cells, arena);
-  tally.sums = arena_take(arena, cells > in_batch ? cells : in_batch,
-                          width * sizeof(double));
+  tally.cells = new_cell_search(training, most_cells(&training->columns), arena);
+  tally.sums = arena_take(arena, (size_t)BATCH * (MOST_CODES + 1),
+                          (outputs + 2) * sizeof(double));
   return tally;
 }
 
+// Where a column's code is within a row, and where its cells start.
 typedef struct {
-  uint32_t count, width;
-  uint32_t index[BATCH];  // of each column's code within a row
-  uint32_t offset[BATCH]; // of each column's first cell within the sums
+  uint32_t index, first_cell;
+} Place;
+
+typedef struct {
+  Place places[BATCH];
+  uint32_t count, cells;
 } Batch;
 
-typedef enum { TERMS, CLASSES, SIZES } Summand;
-
-static inline void add_case(double *sums, const Node *node, uint32_t number,
-                            Summand summand) {
-  const Term *const term = &node->terms[number];
-  if (summand == TERMS) {
-    sums[0] += term->sum;
-    sums[1] += term->weight;
-  } else if (summand == CLASSES) {
-    sums[node->slots[number]] += term->weight;
-  } else {
-    sums[node->outputs + 1] += node->cases[number].count;
-  }
-}
-
-SPECIALISED void tally_batch(const Contest *contest, const Batch *batch,
-                             double *restrict sums, Summand summand) {
+static inline const uint8_t *row_codes(const Contest *contest, uint32_t number) {
   const Columns *const columns = &contest->sample->training->columns;
-  const Node node = contest->node;
-  for (uint32_t i = 0; i < node.span.rows; i++) {
-    const uint8_t *const codes =
-        columns->codes + (size_t)node.cases[i].row * columns->coded;
-    for (uint32_t j = 0; j < batch->count; j++) {
-      const size_t cell =
-          batch->offset[j] + codes[batch->index[j]] * batch->width;
-      add_case(sums + cell, &node, i, summand);
+  return columns->codes +
+         (size_t)contest->node.cases[number].row * columns->coded;
+}
+
+static inline size_t cell_of(const uint8_t *codes, Place place) {
+  return (size_t)place.first_cell + codes[place.index];
+}
+
+// With one output, a cell's sum and weight lie together and are added at once.
+static void tally_terms(const Contest *contest, const Batch *batch, Pair *sums) {
+  const Place *const end = batch->places + batch->count;
+  for (uint32_t i = 0; i < contest->node.span.rows; i++) {
+    const uint8_t *const codes = row_codes(contest, i);
+    const Pair term = *(const Pair *)&contest->node.terms[i];
+    for (const Place *place = batch->places; place < end; place++) {
+      sums[cell_of(codes, *place)] += term;
     }
   }
 }
 
-// Completes a cell, and returns whether any row fell in it.
-static inline bool weigh_cell(double *sums, uint32_t outputs) {
-  if (outputs > 1) {
-    double weight = 0;
-    for (uint32_t k = 0; k < outputs; k++) {
-      weight += sums[k];
-    }
-    sums[outputs] = weight;
+static inline void add_to_cells(const uint8_t *codes, const Batch *batch,
+                                double amount, double *cells) {
+  const Place *const end = batch->places + batch->count;
+  for (const Place *place = batch->places; place < end; place++) {
+    cells[cell_of(codes, *place)] += amount;
   }
-  return sums[outputs] > 0;
+}
+
+// Each class has its own run of cells, and the weights come after the last.
+static void tally_classes(const Contest *contest, const Batch *batch,
+                          double *sums) {
+  const Node *const node = &contest->node;
+  const size_t cells = batch->cells;
+  for (uint32_t i = 0; i < node->span.rows; i++) {
+    add_to_cells(row_codes(contest, i), batch, node->terms[i].weight,
+                 sums + node->slots[i] * cells);
+  }
+  Pair *const weights = (Pair *)(sums + node->outputs * cells);
+  for (size_t k = 0; k < node->outputs; k++) {
+    const Pair *const of_class = (const Pair *)(sums + k * cells);
+    for (size_t pair = 0; pair < cells / 2; pair++) {
+      weights[pair] += of_class[pair];
+    }
+  }
 }
 
 static void search_batch(const Tally *tally, Contest *contest,
                          const uint32_t *numbers, uint32_t count) {
   const Training *const training = contest->sample->training;
-  const uint32_t outputs = contest->node.outputs;
+  const Node *const node = &contest->node;
   Batch batch;
   batch.count = count;
-  batch.width = cell_width(training, outputs);
-  uint32_t length = 0;
+  batch.cells = 0;
   for (uint32_t j = 0; j < count; j++) {
     const Column *const column = &training->columns.each[numbers[j]];
-    batch.index[j] = column->index;
-    batch.offset[j] = length;
-    length += column->distinct * batch.width;
+    batch.places[j] = (Place){column->index, batch.cells};
+    batch.cells += column->distinct;
   }
-  memset(tally->sums, 0, length * sizeof *tally->sums);
-  if (outputs == 1) {
-    tally_batch(contest, &batch, tally->sums, TERMS);
+  batch.cells += batch.cells % 2;
+
+  double *const sums = tally->sums;
+  double *const sizes = sums + (size_t)(node->outputs + 1) * batch.cells;
+  memset(sums, 0,
+         (size_t)(node->outputs + 1 + tracks_size(training)) * batch.cells * sizeof *sums);
+  if (node->outputs == 1) {
+    tally_terms(contest, &batch, (Pair *)sums);
   } else {
-    tally_batch(contest, &batch, tally->sums, CLASSES);
+    tally_classes(contest, &batch, sums);
   }
-  if (tracks_size(training)) {
-    tally_batch(contest, &batch, tally->sums, SIZES);
+  for (uint32_t i = 0; tracks_size(training) && i < node->span.rows; i++) {
+    add_to_cells(row_codes(contest, i), &batch, node->cases[i].count, sizes);
   }
 
+  const size_t cell_step = node->outputs == 1 ? 2 : 1;
+  const size_t output_step = node->outputs == 1 ? 1 : batch.cells;
   for (uint32_t j = 0; j < count; j++) {
     const Column *const column = &training->columns.each[numbers[j]];
-    double *sums = tally->sums + batch.offset[j];
+    const size_t first = batch.places[j].first_cell;
+    const double *const weights =
+        sums + first * cell_step + node->outputs * output_step;
+    uint8_t codes[MOST_CODES + 1];
     uint32_t filled = 0;
     for (uint32_t code = 0; code < column->distinct; code++) {
-      tally->cells.cells[filled] = (Cell){column->code_values[code], sums};
-      filled += weigh_cell(sums, outputs);
-      sums += batch.width;
+      codes[filled] = (uint8_t)code;
+      filled += weights[code * cell_step] > 0;
+    }
+    if (filled < 2) {
+      continue;
+    }
+    for (uint32_t i = 0; i < filled; i++) {
+      const size_t cell = first + codes[i];
+      set_cell(&tally->cells, node, i, column->code_values[codes[i]],
+               sums + cell * cell_step, output_step,
+               tracks_size(training) ? sizes[cell] : 0);
     }
     search_cells(&tally->cells, contest, numbers[j], filled);
   }
@@ -127,22 +150,25 @@ void search_runs(const Tally *tally, Contest *contest, uint32_t column) {
   const Node *const node = &contest->node;
   const uint32_t *const slice =
       sample_slice(contest->sample, factor->index, node->span);
-  const size_t width = cell_width(training, node->outputs);
+  double *const sums = tally->sums;
   uint32_t runs = 0;
   for (uint32_t i = 0; i < node->span.rows; runs++) {
     const double level = factor->values[node->cases[slice[i]].row];
-    double *const sums = tally->sums + runs * width;
-    memset(sums, 0, width * sizeof *sums);
+    double size = 0;
+    memset(sums, 0, (node->outputs + 1) * sizeof *sums);
     do {
-      add_case(sums, node, slice[i], node->outputs == 1 ? TERMS : CLASSES);
-      if (tracks_size(training)) {
-        add_case(sums, node, slice[i], SIZES);
+      const Term term = node->terms[slice[i]];
+      if (node->outputs == 1) {
+        sums[0] += term.sum;
+      } else {
+        sums[node->slots[slice[i]]] += term.weight;
       }
-    } while (
-        ++i < node->span.rows &&
-        (isnan(level) || factor->values[node->cases[slice[i]].row] == level));
-    weigh_cell(sums, node->outputs);
-    tally->cells.cells[runs] = (Cell){level, sums};
+      sums[node->outputs] += term.weight;
+      size += node->cases[slice[i]].count;
+    } while (++i < node->span.rows &&
+             (isnan(level) ||
+              factor->values[node->cases[slice[i]].row] == level));
+    set_cell(&tally->cells, node, runs, level, sums, 1, size);
   }
   search_cells(&tally->cells, contest, column, runs);
 }

@@ -16,8 +16,9 @@ typedef struct {
   Response response;
   TreeSettings settings;
   const Kernel *kernel;
-  // Powers of two, which round nothing, that keep squares of sums in range.
-  double response_scale, weight_scale;
+  // Responses and weights are scaled by powers of two, which round nothing, so
+  // that squares of their sums stay in range. `response` has the scaled weights.
+  double response_scale;
 } Training;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { HIGH_LEVEL = 63 };
+enum { HIGH_LEVEL = 63, STEPS_IN_ROUND = 4 };
 
 uint32_t most_nodes(const Tree *trees, size_t count) {
   uint32_t most = 0;
@@ -151,39 +151,41 @@ static inline bool also_goes_right(const Walker *walker, uint32_t node,
   return listed;
 }
 
-SPECIALISED uint32_t descend(const Walker *walker, const double *row,
-                             size_t stride, uint32_t node, bool plain) {
-  const Step *const step = &walker->steps[node];
-  const double value = row[step->column * stride];
-  return step->left + ((value > step->cut) |
-                       (!plain && also_goes_right(walker, node, value)));
-}
-
-// Each round takes every unfinished row a few steps. Rows do not wait on one
+// Each pass takes every unfinished row one step. Rows do not wait on one
 // another and nothing branches, so the processor overlaps many of them.
 SPECIALISED void walk_batch(const Walker *shared, const Table *table,
                             const uint32_t *rows, uint32_t *nodes,
                             uint32_t count, bool plain) {
   const Walker walker = *shared;
-  const double *const values = table->values;
   const size_t stride = table->rows;
-  uint32_t unfinished[WALK_BATCH];
+  struct {
+    const double *row;
+    uint32_t node, place;
+  } walking[WALK_BATCH];
   for (uint32_t i = 0; i < count; i++) {
-    unfinished[i] = i;
+    walking[i].row = table->values + rows[i];
+    walking[i].node = nodes[i];
+    walking[i].place = i;
   }
   while (count > 0) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-      const uint32_t place = unfinished[i];
-      const double *const row = values + rows[place];
-      uint32_t node = descend(&walker, row, stride, nodes[place], plain);
-      node = descend(&walker, row, stride, node, plain);
-      node = descend(&walker, row, stride, node, plain);
-      nodes[place] = node;
-      unfinished[kept] = place;
+    for (int pass = 0; pass < STEPS_IN_ROUND; pass++) {
+      for (size_t i = 0; i < count; i++) {
+        const uint32_t node = walking[i].node;
+        const Step *const step = &walker.steps[node];
+        const double value = walking[i].row[step->column * stride];
+        walking[i].node =
+            step->left + ((value > step->cut) |
+                          (!plain && also_goes_right(&walker, node, value)));
+      }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+      const uint32_t node = walking[i].node;
+      nodes[walking[i].place] = node;
+      walking[kept] = walking[i];
       kept += walker.steps[node].left != node;
     }
-    count = kept;
+    count = (uint32_t)kept;
   }
 }
 
