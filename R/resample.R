@@ -43,5 +43,10 @@ bag_counts <- function(bags) {
 
 # The row numbers of one member's resample, ascending, with repeats.
 bag_rows <- function(bags, member) {
-  .Call(ffi_resample_rows, bags, member)
+  .Call(ffi_resample_rows, bags, member, 1L)[[1]]
+}
+
+# The same for every member, as a list.
+list_bag_rows <- function(bags) {
+  .Call(ffi_resample_rows, bags, 1L, length(bags$seeds))
 }

@@ -31,7 +31,7 @@ SEXP ffi_smooth(SEXP method, SEXP table, SEXP counts, SEXP metric, SEXP asked,
 
 SEXP ffi_checksum(SEXP value);
 SEXP ffi_resample_counts(SEXP bags);
-SEXP ffi_resample_rows(SEXP bags, SEXP member);
+SEXP ffi_resample_rows(SEXP bags, SEXP first, SEXP count);
 
 // ffi_run.c: running the core from R
 

@@ -89,18 +89,22 @@ SEXP ffi_resample_counts(SEXP bags) {
   return counts;
 }
 
-SEXP ffi_resample_rows(SEXP bags, SEXP member) {
-  const Bag *const bag =
-      read_bags(bags, read_count(member, 1, INT32_MAX) - 1, 1);
-  const uint32_t rows = bag->design->rows;
+SEXP ffi_resample_rows(SEXP bags, SEXP first, SEXP count) {
+  const size_t members = read_count(count, 1, INT32_MAX);
+  const Bag *const read = read_bags(bags, read_count(first, 1, INT32_MAX) - 1, members);
+  const uint32_t rows = read->design->rows;
   uint32_t *const counts = (uint32_t *)R_alloc(rows, sizeof *counts);
-  count_rows(bag, 1, counts);
-
-  R_xlen_t size = 0;
-  for (uint32_t row = 0; row < rows; row++) {
-    size += counts[row];
+  SEXP resamples = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)members));
+  for (size_t i = 0; i < members; i++) {
+    count_rows(&read[i], 1, counts);
+    R_xlen_t size = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+      size += counts[row];
+    }
+    SEXP drawn = Rf_allocVector(INTSXP, size);
+    SET_VECTOR_ELT(resamples, (R_xlen_t)i, drawn);
+    list_rows(counts, rows, INTEGER(drawn), (size_t)size);
   }
-  SEXP drawn = Rf_allocVector(INTSXP, size);
-  list_rows(counts, rows, INTEGER(drawn), (size_t)size);
-  return drawn;
+  UNPROTECT(1);
+  return resamples;
 }

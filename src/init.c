@@ -18,7 +18,7 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_smooth, 8),
     ENTRY(ffi_checksum, 1),
     ENTRY(ffi_resample_counts, 1),
-    ENTRY(ffi_resample_rows, 2),
+    ENTRY(ffi_resample_rows, 3),
     {NULL, NULL, 0},
 };
 
