@@ -125,13 +125,7 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
   }
 
   if (!is.null(resamples)) {
-    resamples <- check_resamples(resamples, task$rows, task$n_data)
-    check_resamples_alone(c(
-      times = !missing(times) && times != length(resamples),
-      replace = "replace" %in% names(call),
-      fraction = "fraction" %in% names(call),
-      strata = !is.null(task$strata), groups = !is.null(task$groups)
-    ))
+    resamples <- own_resamples(resamples, task, times, names(call))
   }
   bags <- draw_bags(
     length(task$y), times, replace, fraction, task$strata, task$groups,
@@ -166,69 +160,20 @@ check_not_text <- function(formula) {
   }
 }
 
-# `used` says which of the arguments that `resamples` replaces were given too.
-check_resamples_alone <- function(used) {
-  if (any(used)) {
+# `supplied` names the arguments that the user gave.
+own_resamples <- function(resamples, task, times, supplied) {
+  resamples <- check_resamples(resamples, task$rows, task$n_data)
+  unused <- c(
+    if (times != length(resamples)) intersect(supplied, "times"),
+    intersect(supplied, c("replace", "fraction")),
+    names(which(lengths(task[c("strata", "groups")]) > 0))
+  )
+  if (length(unused) > 0) {
     stop_bagwise(
       "unused",
       "`resamples` already fixes each member's rows, so leave out ",
-      enumerate(quote_name(names(which(used)))), "."
+      enumerate(quote_name(unused)), "."
     )
   }
-}
-
-#' Add members to an ensemble
-#'
-#' Fits more members to the same data under the same design, and leaves the
-#' existing ones as they are. Fitting 100 members and adding 50 straight away
-#' gives the same ensemble as fitting 150.
-#'
-#' @param fit A fit from [bag()].
-#' @param times A whole number: how many members to add.
-#' @param resamples For a fit made with `resamples`, and in place of `times`: a
-#'   list with a vector of row numbers for each new member.
-#' @inheritParams bag
-#' @return An object of class `bagwise_fit`, with its out-of-bag predictions
-#'   brought up to date.
-#' @examples
-#' set.seed(1)
-#' fit <- bag(mpg ~ ., mtcars, times = 10)
-#' oob_error(fit)
-#' oob_error(add_members(fit, 190))
-#' @export
-add_members <- function(fit, times = 100, resamples = NULL, threads = NULL,
-                        progress = NULL) {
-  check_fit(fit)
-  run <- new_run(threads, progress)
-  check_count(times)
-  bags <- fit$bags
-  if (is.null(resamples) != is.null(bags$resamples)) {
-    stop_bagwise(
-      "design",
-      "`resamples` must be given if the fit was made with `resamples`, and ",
-      "only then."
-    )
-  }
-  if (!is.null(resamples)) {
-    resamples <- check_resamples(resamples, fit$task$rows, fit$task$n_data)
-    check_resamples_alone(c(
-      times = !missing(times) && times != length(resamples)
-    ))
-    times <- length(resamples)
-    bags$resamples <- c(bags$resamples, resamples)
-  }
-  total <- length(bags$seeds) + as.double(times)
-  check_limit("members", total, "The ensemble")
-  added <- length(bags$seeds) + seq_len(times)
-  bags$seeds <- c(bags$seeds, draw_seeds(times))
-
-  new_bags <- list(select_bags(bags, added))
-  members <- fit_members(fit$learner, fit$task, new_bags, run)[[1]]
-  if (!is.null(fit$call) && is.null(resamples)) {
-    fit$call$times <- total
-  }
-  new_fit(
-    fit$task, fit$learner, bags, c(fit$members, members), run, fit$aggregate,
-    fit$fraction, fit$call
-  )
+  resamples
 }

@@ -94,7 +94,16 @@ nobs.bagwise_fit <- function(object, ...) {
 #' @export
 formula.bagwise_fit <- function(x, ...) {
   check_fit(x)
-  blueprint_formula(x$task$blueprint)
+  # The blueprint's calls hold the training data's constants, such as those of
+  # poly(); these are the calls as they were written.
+  blueprint <- x$task$blueprint
+  written <- blueprint$formula
+  inputs <- names(blueprint$inputs)
+  calls <- expand_formula(written[[3]], inputs, inputs)$calls
+  blueprint$calls <- calls[names(blueprint$calls)]
+  expanded <- blueprint_formula(blueprint)
+  expanded[[2]] <- written[[2]]
+  expanded
 }
 
 #' @rdname bagwise_fit
@@ -114,7 +123,9 @@ update.bagwise_fit <- function(
   }
   call[names(changes)] <- changes
   call <- call[!vapply(call, is.null, logical(1))]
-  lost <- vapply(call, function(code) "<object>" %in% all.names(code), NA)
+  lost <- vapply(call, function(code) {
+    as.character(lost_object) %in% all.names(code)
+  }, logical(1))
   held <- intersect(names(call)[lost], c("learner", "aggregate"))
   call[held] <- object[held]
   lost[held] <- FALSE

@@ -150,7 +150,8 @@ describe_errors <- function(overview, digits) {
   error <- overview$error
   labels <- c(mse = "MSE", error = "error", brier = "Brier")[error$measure]
   lines <- paste0(
-    number(error$estimate, digits), " (standard error ", number(error$se, 2), ")"
+    number(error$estimate, digits),
+    " (standard error ", number(error$se, 2), ")"
   )
   names(lines) <- paste("Out-of-bag", labels)
   c(

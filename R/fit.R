@@ -97,17 +97,24 @@ storable_call <- function(call) {
 }
 
 strip_objects <- function(code) {
-  if (is.call(code)) {
-    parts <- as.list(unclass(code))
-    if (is_call_to(code, "function")) {
-      return(as.call(list(
-        parts[[1]], as.pairlist(lapply(parts[[2]], strip_objects)),
-        strip_objects(parts[[3]]), NULL
-      )))
-    }
-    return(as.call(lapply(parts, strip_objects)))
+  if (!is.call(code)) {
+    return(if (is_storable(code)) code else lost_object)
   }
-  small <- is.atomic(code) && length(code) <= 20 &&
-    all(names(attributes(code)) == "names")
-  if (is.name(code) || is.null(code) || small) code else as.name("<object>")
+  if (is_call_to(code, "~")) {
+    # A formula of thousands of terms is too deep to walk.
+    attributes(code) <- NULL
+    return(code)
+  }
+  if (is_call_to(code, "function")) {
+    arguments <- as.pairlist(lapply(code[[2]], strip_objects))
+    return(call("function", arguments, strip_objects(code[[3]]), NULL))
+  }
+  as.call(lapply(code, strip_objects))
 }
+
+is_storable <- function(value) {
+  is.name(value) || is.null(value) ||
+    is.atomic(value) && is.vector(value) && length(value) <= 20
+}
+
+lost_object <- as.name("<object>")

@@ -146,6 +146,7 @@ plot.bagwise_importance <- function(x, top = 20, ...) {
     graphics::abline(v = 0, col = reference_colour, lty = 2)
     plot_error_bars(at, lower, upper, series_colour(), horizontal = TRUE)
     graphics::points(shown$importance, at, pch = 16, col = series_colour())
+    plot_legend("Mean over members, with 2 standard errors each way")
   })
   invisible(x)
 }

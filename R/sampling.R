@@ -93,7 +93,7 @@ first_appearance <- function(labels) {
 # Every stratum gives at least one unit, so that rounding loses no rare class.
 stratum_sizes <- function(pool, fraction, replace, levels, unit) {
   fraction <- check_scheme(replace, fraction)$fraction
-  if (length(fraction) > 1 || !is.null(names(fraction))) {
+  if (length(fraction) > 1 || any(names(fraction) %in% levels)) {
     fraction <- match_fractions(fraction, levels, names(pool))
   }
   check_resample_size(round(sum(fraction * pool)), sum(pool), unit)
@@ -138,7 +138,8 @@ oob_probability <- function(bags) {
 # among the `kept` rows, without the rows that were left out.
 check_resamples <- function(resamples, kept, n_data) {
   if (!is.list(resamples) || length(resamples) == 0) {
-    stop_argument("resamples", "a list of vectors of row numbers", resamples)
+    must <- "a list of one or more vectors of row numbers"
+    stop_argument("resamples", must, resamples)
   }
   position <- integer(n_data)
   position[kept] <- seq_along(kept)
