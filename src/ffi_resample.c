@@ -91,7 +91,8 @@ SEXP ffi_resample_counts(SEXP bags) {
 
 SEXP ffi_resample_rows(SEXP bags, SEXP first, SEXP count) {
   const size_t members = read_count(count, 1, INT32_MAX);
-  const Bag *const read = read_bags(bags, read_count(first, 1, INT32_MAX) - 1, members);
+  const Bag *const read =
+      read_bags(bags, read_count(first, 1, INT32_MAX) - 1, members);
   const uint32_t rows = read->design->rows;
   uint32_t *const counts = (uint32_t *)R_alloc(rows, sizeof *counts);
   SEXP resamples = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)members));

@@ -86,14 +86,16 @@ static void mark_sides(const Grower *grower, const DraftNode *node) {
     const uint8_t *const codes = columns->codes + column->index;
     uint8_t by_code[MOST_CODES + 1];
     for (uint32_t code = 0; code < column->distinct; code++) {
-      by_code[code] = sends_right(grower, node, column, column->code_values[code]);
+      by_code[code] =
+          sends_right(grower, node, column, column->code_values[code]);
     }
     for (uint32_t i = 0; i < rows; i++) {
       goes_right[i] = by_code[codes[(size_t)cases[i].row * columns->coded]];
     }
   } else if (split.rows_present == 0) {
     for (uint32_t i = 0; i < rows; i++) {
-      goes_right[i] = sends_right(grower, node, column, column->values[cases[i].row]);
+      goes_right[i] =
+          sends_right(grower, node, column, column->values[cases[i].row]);
     }
   } else {
     const uint32_t *const slice =

@@ -22,7 +22,8 @@ typedef struct {
 } Term;
 
 // One way through a node's rows, in the order of a sorted column. A column with
-// missing values in the node gets two: they count as above all others, or below.
+// missing values in the node gets two: they count as above all others, or
+// below.
 typedef struct {
   Term start; // what is on the left before the first row
   const uint32_t *slice;

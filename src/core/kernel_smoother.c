@@ -166,7 +166,7 @@ smooth_with_avx2(const Problem *problem, const Scratch *scratch,
 
 static Smooth choose_smooth(bool portable) {
 #ifdef HAS_AVX2_KERNEL
-  if (choose_kernel(portable) == &avx2_kernel) {
+  if (choose_kernel(portable) == avx2_kernel()) {
     return smooth_with_avx2;
   }
 #endif

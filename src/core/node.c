@@ -147,13 +147,15 @@ void summarise_node(Node *node, const Sample *sample, Span span) {
     size += cases[i].count;
   }
   scales.least = weight * LEAST_SHARE;
-  const uint32_t present =
-      training->response.classes == 0 ? 0 : list_classes(node, cases, span.rows);
+  const uint32_t present = training->response.classes == 0
+                               ? 0
+                               : list_classes(node, cases, span.rows);
   node->outputs = present > 2 ? present : 1;
   if (present > 2) {
     weigh_classes(node, cases, span.rows, present, scales);
     for (uint32_t i = 0; i < span.rows; i++) {
-      node->terms[i].sum = 2 * node->terms[i].weight * node->totals[node->slots[i]];
+      node->terms[i].sum =
+          2 * node->terms[i].weight * node->totals[node->slots[i]];
     }
     node->tolerance = TIE_TOLERANCE / 16;
   } else {

@@ -21,7 +21,8 @@ typedef struct {
   double least_weight; // a side that is lighter is empty or below min_leaf
   double tolerance;    // scores this close are tied
   double gain_per_score;
-  Term *terms;     // for each case; with classes, `sum` is twice its weight times its class's
+  Term *terms; // for each case; with classes, `sum` is twice its weight times
+               // its class's
   uint32_t *slots; // for each case, its class's place among those present
   double *totals;  // for each class present, its weight
   double *means;   // for each output
@@ -35,8 +36,8 @@ void summarise_node(Node *node, const Sample *sample, Span span);
 // The weighted mean of a span's responses.
 double mean_response(const Sample *sample, Span span);
 
-// Returns the number of classes in a span, and lists them in `classes`. If there
-// are several, `means` has their shares.
+// Returns the number of classes in a span, and lists them in `classes`. If
+// there are several, `means` has their shares.
 uint32_t share_classes(Node *node, const Sample *sample, Span span);
 
 #endif

@@ -40,11 +40,11 @@ static inline Side empty_side(const CellSearch *search, const Contest *contest,
                               uint32_t column) {
   const Training *const training = contest->sample->training;
   memset(search->left, 0, contest->node.outputs * sizeof *search->left);
-  return (Side){
-      .search = search,
-      .node = &contest->node,
-      .least_size = tracks_size(training) ? training->settings.min_leaf : 0,
-      .bar = score_to_beat(contest, column)};
+  return (Side){.search = search,
+                .node = &contest->node,
+                .least_size =
+                    tracks_size(training) ? training->settings.min_leaf : 0,
+                .bar = score_to_beat(contest, column)};
 }
 
 // Adds a cell (sign 1) or removes it (-1), and returns the score's numerator.
@@ -92,14 +92,14 @@ static void search_cuts(const CellSearch *search, Contest *contest,
     below = improves(&side, move_cell(&side, i, 1)) ? i + 1 : below;
   }
   if (below > 0) {
-    contest->best = (Split){
-        .score = side.best_score,
-        .column = column,
-        .low = cells[below - 1].value,
-        .high = cells[below].value,
-        .missing_right = has_missing
-                             ? !missing_left
-                             : heavier_on_right(contest, side.best_weight)};
+    contest->best =
+        (Split){.score = side.best_score,
+                .column = column,
+                .low = cells[below - 1].value,
+                .high = cells[below].value,
+                .missing_right =
+                    has_missing ? !missing_left
+                                : heavier_on_right(contest, side.best_weight)};
   }
 }
 
@@ -151,7 +151,8 @@ static void find_principal_axis(const CellSearch *search, size_t outputs,
         next[k] += along * search->excess[cell * outputs + k];
       }
     }
-    // The eigenvalue is from `most` to `count` times that, so this stays finite.
+    // The eigenvalue is from `most` to `count` times that, so this stays
+    // finite.
     for (size_t k = 0; k < outputs; k++) {
       search->axis[k] = next[k] / most;
     }
@@ -168,7 +169,8 @@ static void search_ordered_subsets(Side *side, uint32_t count) {
     find_principal_axis(search, outputs, count);
   }
   for (uint32_t i = 0; i < count; i++) {
-    order[i] = (Keyed){sort_key(position_on(search->axis, search, outputs, i)), i};
+    order[i] =
+        (Keyed){sort_key(position_on(search->axis, search, outputs, i)), i};
   }
   sort_keyed(order, search->spare_order, count);
   uint32_t below = 0;
@@ -180,7 +182,8 @@ static void search_ordered_subsets(Side *side, uint32_t count) {
   }
 }
 
-// Which side takes missing values, and with them the levels that the node lacks.
+// Which side takes missing values, and with them the levels that the node
+// lacks.
 static bool rest_is_on_left(const Side *side, const Contest *contest,
                             uint32_t count) {
   const CellSearch *const search = side->search;

@@ -33,7 +33,8 @@ static inline void set_cell(const CellSearch *search, const Node *node,
   const double weight = sums[outputs * step];
   search->cells[cell] = (Cell){value, weight, size};
   for (size_t k = 0; k < outputs; k++) {
-    search->excess[cell * outputs + k] = sums[k * step] - weight * node->means[k];
+    search->excess[cell * outputs + k] =
+        sums[k * step] - weight * node->means[k];
   }
 }
 

@@ -31,7 +31,8 @@ static inline double value_at(const Contest *contest, const Pass *pass,
 static uint32_t plan_for_missing(const Contest *contest, Pass *pass) {
   const Node *const node = &contest->node;
   Term missing = {0, 0};
-  while (pass->present > 0 && isnan(value_at(contest, pass, pass->present - 1))) {
+  while (pass->present > 0 &&
+         isnan(value_at(contest, pass, pass->present - 1))) {
     const Term *const term = &node->terms[pass->slice[--pass->present]];
     missing.sum += term->sum;
     missing.weight += term->weight;
@@ -103,8 +104,8 @@ static inline void enter_cut(Contest *contest, const Pass *pass, Cut cut) {
 }
 
 // The best cut that beats `bar`, or the first that also beats `enough`.
-static inline Cut scan_sums(const Contest *contest, const Pass *pass, double bar,
-                            double enough) {
+static inline Cut scan_sums(const Contest *contest, const Pass *pass,
+                            double bar, double enough) {
   const Node *const node = &contest->node;
   const Range range = allowed_cuts(contest, pass);
   Term left = pass->start;
@@ -158,8 +159,10 @@ static void search_sums(Contest *contest, Pass *passes, uint32_t count) {
   }
   uint64_t top = 0;
   for (uint32_t i = 0; i < count; i++) {
-    const uint64_t entry = (uint64_t)column_rank(contest, passes[i].column) << 32 | i;
-    const uint64_t tied = entry * (passes[i].bound >= highest - node->tolerance);
+    const uint64_t entry =
+        (uint64_t)column_rank(contest, passes[i].column) << 32 | i;
+    const uint64_t tied =
+        entry * (passes[i].bound >= highest - node->tolerance);
     top = tied > top ? tied : top;
   }
   Pass *const favourite = &passes[(uint32_t)top];
@@ -194,8 +197,10 @@ static inline void move_left(ClassSums *sums, double *left, const Node *node,
   sums->cross += term.sum;
 }
 
-// A split's purity is the sum over its sides of their squares over their weight.
-static Cut scan_classes(const Contest *contest, const Pass *pass, double *left) {
+// A split's purity is the sum over its sides of their squares over their
+// weight.
+static Cut scan_classes(const Contest *contest, const Pass *pass,
+                        double *left) {
   const Node node = contest->node;
   const Range range = allowed_cuts(contest, pass);
   ClassSums sums = {0, 0, 0};
@@ -238,10 +243,10 @@ void search_sorted(const SortedSearch *search, Contest *contest,
   uint32_t planned = 0;
   for (uint32_t i = 0; i < count; i++) {
     const Column *const column = column_of(contest, columns[i]);
-    passes[planned] =
-        (Pass){.slice = sample_slice(contest->sample, column->index, node->span),
-               .column = columns[i],
-               .present = node->span.rows};
+    passes[planned] = (Pass){
+        .slice = sample_slice(contest->sample, column->index, node->span),
+        .column = columns[i],
+        .present = node->span.rows};
     planned +=
         column->has_missing ? plan_for_missing(contest, &passes[planned]) : 1;
   }

@@ -19,7 +19,8 @@ size_t most_cells(const Columns *columns) {
 Tally new_tally(const Training *training, Arena *arena) {
   const size_t outputs = count_outputs(training->response.classes);
   Tally tally;
-  tally.cells = new_cell_search(training, most_cells(&training->columns), arena);
+  tally.cells =
+      new_cell_search(training, most_cells(&training->columns), arena);
   tally.sums = arena_take(arena, (size_t)BATCH * (MOST_CODES + 1),
                           (outputs + 2) * sizeof(double));
   return tally;
@@ -35,7 +36,8 @@ typedef struct {
   uint32_t count, cells;
 } Batch;
 
-static inline const uint8_t *row_codes(const Contest *contest, uint32_t number) {
+static inline const uint8_t *row_codes(const Contest *contest,
+                                       uint32_t number) {
   const Columns *const columns = &contest->sample->training->columns;
   return columns->codes +
          (size_t)contest->node.cases[number].row * columns->coded;
@@ -46,7 +48,8 @@ static inline size_t cell_of(const uint8_t *codes, Place place) {
 }
 
 // With one output, a cell's sum and weight lie together and are added at once.
-static void tally_terms(const Contest *contest, const Batch *batch, Pair *sums) {
+static void tally_terms(const Contest *contest, const Batch *batch,
+                        Pair *sums) {
   const Place *const end = batch->places + batch->count;
   for (uint32_t i = 0; i < contest->node.span.rows; i++) {
     const uint8_t *const codes = row_codes(contest, i);
@@ -100,7 +103,8 @@ static void search_batch(const Tally *tally, Contest *contest,
   double *const sums = tally->sums;
   double *const sizes = sums + (size_t)(node->outputs + 1) * batch.cells;
   memset(sums, 0,
-         (size_t)(node->outputs + 1 + tracks_size(training)) * batch.cells * sizeof *sums);
+         (size_t)(node->outputs + 1 + tracks_size(training)) * batch.cells *
+             sizeof *sums);
   if (node->outputs == 1) {
     tally_terms(contest, &batch, (Pair *)sums);
   } else {
@@ -165,9 +169,9 @@ void search_runs(const Tally *tally, Contest *contest, uint32_t column) {
       }
       sums[node->outputs] += term.weight;
       size += node->cases[slice[i]].count;
-    } while (++i < node->span.rows &&
-             (isnan(level) ||
-              factor->values[node->cases[slice[i]].row] == level));
+    } while (
+        ++i < node->span.rows &&
+        (isnan(level) || factor->values[node->cases[slice[i]].row] == level));
     set_cell(&tally->cells, node, runs, level, sums, 1, size);
   }
   search_cells(&tally->cells, contest, column, runs);

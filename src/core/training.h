@@ -17,7 +17,8 @@ typedef struct {
   TreeSettings settings;
   const Kernel *kernel;
   // Responses and weights are scaled by powers of two, which round nothing, so
-  // that squares of their sums stay in range. `response` has the scaled weights.
+  // that squares of their sums stay in range. `response` has the scaled
+  // weights.
   double response_scale;
 } Training;
 
