@@ -1,0 +1,89 @@
+# Categories: their labels, their order, and new values matched to them.
+
+# Spaces around a label mean nothing, and a blank cell is a missing value.
+tidy_labels <- function(labels) {
+  # Outside UTF-8, the byte of a no-break space can be part of a letter.
+  space <- if (l10n_info()$`UTF-8`) "[\\h\\v]" else "[ \t\r\n]"
+  valid <- validEnc(labels)
+  labels[valid] <- trimws(labels[valid], whitespace = space)
+  labels[!nzchar(labels)] <- NA
+  labels
+}
+
+# Text or a factor, as a factor with tidy labels. A factor keeps its order. Text
+# is sorted by code point, so that a fit is the same in every locale.
+as_categories <- function(value, name) {
+  raw <- if (is.factor(value)) levels(value) else unique(value)
+  check_encoding(raw, name)
+  labels <- tidy_labels(raw)
+  levels <- unique(labels[!is.na(labels)])
+  if (is.factor(value)) {
+    places <- as.integer(value)
+  } else {
+    levels <- levels[order(enc2utf8(levels), method = "radix")]
+    places <- match(value, raw)
+  }
+  new_factor(match(labels, levels)[places], levels, is.ordered(value))
+}
+
+# A model knows nothing of a level with no rows, unless its place in an order.
+drop_unused_levels <- function(value) {
+  if (!is.factor(value) || is.ordered(value)) {
+    return(value)
+  }
+  used <- tabulate(value, nlevels(value)) > 0
+  if (all(used)) {
+    return(value)
+  }
+  new_factor(cumsum(used)[as.integer(value)], levels(value)[used])
+}
+
+match_levels <- function(value, prototype, name) {
+  levels <- attr(prototype, "levels")
+  if (identical(attr(value, "levels"), levels)) {
+    return(new_factor(as.integer(value), levels, is.ordered(prototype)))
+  }
+  text <- if (is.factor(value)) levels(value)[value] else unclass(value)
+  codes <- match(text, levels)
+  if (anyNA(codes)) {
+    rows <- which(is.na(codes) & !is.na(text))
+    raw <- unique(text[rows])
+    labels <- tidy_labels(raw)
+    found <- match(labels, levels)
+    codes[rows] <- found[match(text[rows], raw)]
+    warn_unseen(raw[is.na(found) & !is.na(labels)], levels, name)
+  }
+  new_factor(codes, levels, is.ordered(prototype))
+}
+
+warn_unseen <- function(unseen, levels, name) {
+  if (length(unseen) == 0) {
+    return(invisible())
+  }
+  shown <- quote_text(unseen)
+  for (i in seq_len(min(length(unseen), 5))) {
+    near <- near_match(unseen[i], levels)
+    if (length(near) > 0) {
+      shown[i] <- paste0(shown[i], " (is it ", quote_text(near), "?)")
+    }
+  }
+  warn_bagwise(
+    "level",
+    quote_name(name), " has ", count_of(length(unseen), "level"),
+    " not seen in training, treated as missing: ", enumerate(shown), "."
+  )
+}
+
+# The choice that differs from `text` only in case, spaces and punctuation, or
+# by a slip of one letter in a word.
+near_match <- function(text, choices) {
+  choices <- choices[validEnc(choices)]
+  if (!validEnc(text)) {
+    return(character())
+  }
+  essence <- function(words) gsub("[[:space:][:punct:]]", "", tolower(words))
+  text <- essence(text)
+  distance <- utils::adist(text, essence(choices))
+  best <- which.min(distance)
+  choices[best][distance[best] <= (nchar(text) >= 4)]
+}

@@ -1,0 +1,254 @@
+# The one place where a user's training data becomes a "task", a list of
+#   x          the predictors of the kept rows. With `features`, a double matrix
+#              in which categories are codes from 1; without, a data frame of
+#              the formula's variables, for an R model;
+#   y          doubles, or a factor;
+#   weights, strata, groups  NULL, or a value for each kept row;
+#   rows       the places of the kept rows among the user's `n_data`;
+#   blueprint  how to encode new data in the same way, and no data:
+#     names, kinds, levels, sources  an entry for each predictor column of x;
+#     main_effects, interactions     the formula's terms, as columns of x;
+#     classes                        NULL for regression;
+#     inputs      prototypes of the user's columns that the predictors need;
+#     calls       the frozen calls, by label;
+#     predictors  prototypes of the columns and calls that make up x.
+
+encode_formula <- function(formula, data, columns = list(), features = TRUE) {
+  if (!inherits(formula, "formula") || length(formula) != 3) {
+    stop_argument("formula", "a formula with a response, as `y ~ x`", formula)
+  }
+  env <- environment(formula)
+  env <- if (is.null(env)) globalenv() else env
+  if (missing(data) || is.null(data)) {
+    data <- workspace_table(formula, env)
+  }
+  response <- locate_response(formula[[2]], open_table(data, "data"), env)
+  table <- response$table
+  known <- names(table$columns)
+  roles <- lapply(columns[c("weights", "groups")], attr, "bagwise_column")
+  dot <- known[!known %in% c(response$holders, unlist(roles))]
+  model <- expand_formula(formula[[3]], drop_empty(dot, table), known)
+  take_columns(table, model$removed)
+  model$inputs <- formula_inputs(model, table, env)
+  check_no_leak(response$variables, model$inputs)
+  exprs <- c(if (is.call(response$expr)) response$expr, model$calls)
+  env <- capture_environment(exprs, env, known)
+  model$formula <- new_formula(response$expr, formula[[3]], env)
+  build_task(table, model, response$variables, columns, features)
+}
+
+# `trusted` is for data that the package made, whose y may equal a column of x.
+encode_xy <- function(x, y, columns = list(), features = TRUE,
+                      trusted = FALSE) {
+  x <- vector_as_table(x)
+  direct <- features && is_number_matrix(x)
+  table <- if (direct) matrix_outline(x) else open_table(x, "x")
+  known <- if (direct) table$names else names(table$columns)
+  locate_columns(known, known, table)
+  if (NROW(y) != table$n) {
+    stop_bagwise(
+      "argument",
+      "`y` must have one value for each of the ", count_of(table$n, "row"),
+      " of `x`, not ", format_count(NROW(y)), "."
+    )
+  }
+  y <- read_column(y, "y")
+  if (!trusted && length(known) > 1 && !is.null(colnames(x))) {
+    check_not_in_x(y, if (direct) suspect_columns(x, y, known) else table$columns)
+  }
+  used <- if (direct) known else drop_empty(known, table)
+  response <- make.unique(c(known, "y"))[length(known) + 1]
+  table$columns[[response]] <- y
+  model <- list(
+    terms = as.list(used), calls = list(), intercept = TRUE, inputs = used,
+    formula = new_formula(as.name(response), quote(.), .BaseNamespaceEnv),
+    matrix = if (direct) x
+  )
+  task <- build_task(table, model, response, columns, features)
+  if (is.null(colnames(x))) {
+    task$blueprint$by_position <- known
+  }
+  task
+}
+
+# What open_table() says of a matrix, without copying it into columns.
+matrix_outline <- function(x, argument = "x") {
+  check_table_size(nrow(x), ncol(x), quote_name(argument))
+  list(
+    columns = list(), n = nrow(x), row_names = rownames(x),
+    argument = argument, names = fill_names(colnames(x), ncol(x))
+  )
+}
+
+# The columns of a matrix that start as `y` does.
+suspect_columns <- function(x, y, names) {
+  first <- which.max(!is.na(y))
+  places <- which(x[first, ] == as.vector(y[first]))
+  stats::setNames(lapply(places, function(j) x[, j]), names[places])
+}
+
+drop_empty <- function(names, table) {
+  empty <- names(table$columns)[is_empty_column(table$columns)]
+  if (length(empty) == 0) {
+    return(names)
+  }
+  # A name that two columns share stays, to be refused.
+  full <- names(table$columns)[!is_empty_column(table$columns)]
+  names[names %in% full]
+}
+
+# With no data, the variables are those in the formula's environment that are
+# as long as the response.
+workspace_table <- function(formula, env) {
+  n <- NROW(try_call(formula[[2]], NULL, env))
+  values <- mget(all.vars(formula), env, ifnotfound = list(NULL), inherits = TRUE)
+  values <- Filter(function(value) is.atomic(value) && NROW(value) == n, values)
+  if (n == 0 || "." %in% all.vars(formula)) {
+    stop_bagwise("argument", "`data` is missing: give a data frame.")
+  }
+  new_data_frame(values, n)
+}
+
+# The columns that the predictors need. Any other name in a call must be a
+# constant: values for each row that are not in the table cannot be matched to
+# new rows.
+formula_inputs <- function(model, table, env) {
+  labels <- as.character(unique(unlist(model$terms)))
+  inputs <- labels[!labels %in% names(model$calls)]
+  known <- names(table$columns)
+  for (label in names(model$calls)) {
+    variables <- free_variables(model$calls[[label]])
+    outside <- setdiff(variables, known)
+    for (name in outside) {
+      value <- get0(name, env)
+      if (is.data.frame(value) && nrow(value) == table$n) {
+        stop_bagwise(
+          "formula",
+          quote_name(label), " takes its values from ", quote_name(name),
+          ", so new data could not change them. Name the column alone, and ",
+          "pass the table as `data`."
+        )
+      }
+      if (is.null(value) || all(variables %in% outside) && !is.function(value)) {
+        inputs <- c(inputs, name)
+      }
+    }
+    inputs <- c(inputs, intersect(variables, known))
+  }
+  unique(inputs)
+}
+
+build_task <- function(table, model, response_variables, columns, features) {
+  env <- environment(model$formula)
+  if (is.null(model$matrix)) {
+    inputs <- take_columns(table, model$inputs)
+    check_row_numbers(table, model$inputs)
+  }
+  response <- learn_response(model$formula[[2]], response_variables, table, env)
+  task <- select_rows(table, response$y, response$blueprint$label, columns)
+  rows <- kept_rows(task)
+  learned <- if (is.null(model$matrix)) {
+    learn_predictors(inputs, model, rows, length(task$rows), features)
+  } else {
+    learn_matrix(model, rows)
+  }
+  if (!features) {
+    extra <- setdiff(names(response$columns), names(learned$x))
+    outcome <- lapply(response$columns[extra], take_rows, rows)
+    learned$x <- new_data_frame(c(outcome, learned$x), length(task$rows))
+  }
+  described <- describe_columns(learned$predictors, split_matrices = features)
+  blueprint <- c(
+    model[c("formula", "terms", "intercept")], described,
+    term_columns(model$terms, described$sources),
+    learned[c("inputs", "calls", "predictors")],
+    list(
+      features = features, response = response$blueprint,
+      classes = levels(task$y)
+    )
+  )
+  c(list(x = learned$x), task, list(blueprint = blueprint))
+}
+
+learn_matrix <- function(model, rows) {
+  prototypes <- vector("list", length(model$inputs))
+  names(prototypes) <- model$inputs
+  list(
+    x = as_double_matrix(take_rows(model$matrix, rows)), inputs = prototypes,
+    calls = list(), predictors = prototypes
+  )
+}
+
+as_double_matrix <- function(x) {
+  if (!is.double(x)) {
+    storage.mode(x) <- "double"
+  }
+  x
+}
+
+learn_predictors <- function(inputs, model, rows, n, features) {
+  labels <- as.character(unique(unlist(model$terms)))
+  inputs <- read_columns(inputs)
+  # Text is judged on all rows: a stray "Total" spoils a column of numbers even
+  # if its row is left out. Text that only calls use stays text, for nchar().
+  for (j in which(!is_plain(inputs))) {
+    name <- names(inputs)[j]
+    if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && name %in% labels) {
+      inputs[[j]] <- read_categories(inputs[[j]], name)
+    }
+    inputs[[j]] <- drop_unused_levels(take_rows(inputs[[j]], rows))
+  }
+  if (!is.null(rows)) {
+    long <- vapply(inputs, NROW, 0) > n
+    inputs[long] <- lapply(inputs[long], take_rows, rows)
+  }
+  learned <- Map(
+    learn_call, model$calls, names(model$calls),
+    MoreArgs = list(inputs, n, environment(model$formula), features)
+  )
+  values <- lapply(learned, `[[`, "value")
+  if (features) {
+    for (label in names(Filter(is_category, values))) {
+      values[[label]] <- drop_unused_levels(as_categories(values[[label]], label))
+    }
+    predictors <- c(inputs, values)[labels]
+    check_table_size(n, sum(column_widths(predictors)), "The encoded table")
+  } else {
+    predictors <- inputs <- factors_for_model(inputs, model$calls, values)
+  }
+  list(
+    x = if (features) bind_columns(predictors, n) else predictors,
+    inputs = make_prototypes(inputs), calls = lapply(learned, `[[`, "call"),
+    predictors = make_prototypes(predictors)
+  )
+}
+
+# An R model needs a factor in s(x, by = g) and factor(g), but text in nchar(g).
+factors_for_model <- function(inputs, calls, values) {
+  computed <- !vapply(values, function(v) is.null(v) || is.factor(v), NA)
+  as_text <- unlist(lapply(calls[computed], free_variables))
+  for (name in setdiff(names(Filter(is.character, inputs)), as_text)) {
+    inputs[[name]] <- as_categories(inputs[[name]], name)
+  }
+  inputs
+}
+
+# The terms as columns of x. An interaction with a matrix has one for each of
+# the matrix's columns.
+term_columns <- function(terms, sources) {
+  crossed <- terms[lengths(terms) > 1]
+  places <- if (length(crossed) > 0) split(seq_along(sources), sources)
+  interactions <- lapply(crossed, function(term) {
+    sets <- list(integer())
+    for (label in term) {
+      sets <- unlist(lapply(places[[label]], function(j) {
+        lapply(sets, c, j)
+      }), recursive = FALSE)
+    }
+    lapply(sets, function(set) set[order(set)])
+  })
+  list(
+    main_effects = which(sources %in% unlist(terms[lengths(terms) == 1])),
+    interactions = as.list(unlist(interactions, recursive = FALSE))
+  )
+}
