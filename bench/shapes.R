@@ -21,7 +21,11 @@ tree_case(
   trees = 4
 )
 
-section("Columns", "randomForest refuses missing values and over 53 levels.")
+section(
+  "Columns",
+  "randomForest refuses missing values and over 53 levels. With missing values",
+  "ranger takes over a second for each tree, and is left out."
+)
 tree_case("20 tied values", simulate_problem(5000, kind = "tied"), forests, 3)
 tree_case(
   "50 binary", simulate_problem(5000, 50, kind = "binary"), forests, 3,
@@ -37,8 +41,7 @@ tree_case(
   trees = 20
 )
 tree_case(
-  "a fifth missing", simulate_problem(5000, kind = "missing"),
-  threaded_forests, 3,
+  "a fifth missing", simulate_problem(5000, kind = "missing"), "Rborist", 3,
   trees = 20
 )
 

@@ -7,8 +7,15 @@ layers <- list(
     "aggregate", "closures", "learner", "plot-style", "progress", "resample",
     "row-blocks", "sampling", "tasks"
   ),
-  ensemble = c("bag", "describe-sampling", "statistic"),
-  analyses = c("simulation", "trial")
+  ensemble = c(
+    "bag", "describe-sampling", "fit", "importance", "intervals", "jackknife",
+    "oob", "parsnip", "predict", "statistic", "tidiers"
+  ),
+  analyses = c(
+    "analysis", "bias-variance", "compare-sampling", "ensemble-error",
+    "holdout", "linearity", "paper", "schemes", "simulation", "study", "trial",
+    "tune-fraction"
+  )
 )
 
 layer_of <- function(file) {

@@ -38,8 +38,8 @@ install_missing <- function(packages) {
   if (length(missing) > 0) {
     message("Installing ", toString(missing), " into ", .libPaths()[1])
     if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1)
-    # Without this, testthat's dependency fs needs a system library.
-    Sys.setenv(USE_BUNDLED_LIBUV = "1")
+    # fs, which testthat needs, can build its own libuv with cmake.
+    if (nzchar(Sys.which("cmake"))) Sys.setenv(USE_BUNDLED_LIBUV = "1")
     utils::install.packages(missing, Ncpus = 2)
   }
   packages[!is_installed(packages)]

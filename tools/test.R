@@ -4,14 +4,21 @@
 source("tools/libraries.R")
 use_library(cache_library())
 
-# These take up to an hour to compile. Their tests run where they are present.
+# With their dependencies these take up to an hour to compile, so their tests
+# run only where they are already present.
 slow_to_build <- c(
-  "caret", "knitr", "modeldata", "parsnip", "pdp", "ranger", "rmarkdown",
-  "tune", "workflows", "dials", "rsample", "yardstick"
+  "baguette", "caret", "dials", "knitr", "modeldata", "parsnip", "ranger",
+  "rmarkdown", "rsample", "tune", "workflows", "yardstick"
 )
 
 absent <- install_missing(setdiff(suggested_packages(), slow_to_build))
-if ("testthat" %in% absent) stop("testthat did not install.", call. = FALSE)
+if ("testthat" %in% absent) {
+  stop(
+    "testthat did not install. To build from source, its dependency fs needs ",
+    "cmake or libuv (on Debian: apt-get install cmake).",
+    call. = FALSE
+  )
+}
 
 # Not in the cache, where another checkout's tests could replace it.
 scratch <- tempfile("library")
@@ -19,18 +26,4 @@ dir.create(scratch)
 install_checkout(scratch)
 use_library(scratch)
 
-Sys.setenv(NOT_CRAN = "true")
-pattern <- commandArgs(trailingOnly = TRUE)
-results <- as.data.frame(testthat::test_dir(
-  "tests/testthat",
-  filter = if (any(nzchar(pattern))) pattern,
-  package = "bagwise", load_package = "installed", stop_on_failure = FALSE,
-  reporter = testthat::SummaryReporter$new(show_praise = FALSE)
-))
-failed <- results$failed > 0 | results$error
-skipped <- results$skipped & !failed
-cat(sprintf(
-  "%d passed, %d failed, %d skipped\n",
-  sum(!failed & !skipped), sum(failed), sum(skipped)
-))
-quit(status = as.integer(any(failed)))
+source("tools/run-tests.R")

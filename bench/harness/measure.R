@@ -1,14 +1,18 @@
 # Time and memory of one call.
 
 # The value of `code`, or its error, from a forked process: a peer that aborts
-# ends only that process, and no call inherits another's threads or garbage.
-isolated <- function(code) {
+# or hangs ends only that process, and no call inherits another's threads.
+isolated <- function(code, limit = 900) {
   job <- parallel::mcparallel(
     list(tryCatch(code, error = function(e) simpleError(conditionMessage(e)))),
     mc.set.seed = FALSE
   )
-  result <- suppressWarnings(parallel::mccollect(job))[[1]]
-  if (is.list(result)) result[[1]] else simpleError("the process aborted")
+  result <- suppressWarnings(parallel::mccollect(job, FALSE, timeout = limit))
+  if (is.null(result)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    return(simpleError(paste("no result in", limit, "seconds")))
+  }
+  if (is.list(result[[1]])) result[[1]][[1]] else simpleError("aborted")
 }
 
 # The same for our own code, whose failure fails the case.

@@ -20,7 +20,7 @@ time_ours <- function(runner) {
 # list(seconds, error), each named by peer, with NA for one that fails.
 time_peers <- function(peers) {
   results <- Map(function(peer, name) {
-    result <- isolated(time_entrant(peer))
+    result <- isolated(time_entrant(peer), limit = 300)
     if (!inherits(result, "error")) {
       return(result)
     }

@@ -58,7 +58,11 @@ ranger_fitter <- function(job, ...) {
 }
 
 rborist_fitter <- function(job) {
-  x <- matrix_if_numeric(job$x)
+  # It aborts on a table that has both factors and integer columns.
+  prepare <- function(x) {
+    matrix_if_numeric(rapply(x, as.double, "integer", how = "replace"))
+  }
+  x <- prepare(job$x)
   list(
     fit = function() {
       Rborist::rfArb(
@@ -70,7 +74,7 @@ rborist_fitter <- function(job) {
       )
     },
     predict = function(model, x) {
-      predict(model, matrix_if_numeric(x), nThread = job$threads)$yPred
+      predict(model, prepare(x), nThread = job$threads)$yPred
     }
   )
 }

@@ -20,7 +20,7 @@ search_work <- function(job) {
   fit <- bagwise_fitter(utils::modifyList(job, list(trees = 3)))$fit()
   rows <- vapply(1:3, function(i) {
     nodes <- as.data.frame(member(fit, i))
-    sum(nodes$n[!is.na(nodes$variable)])
+    sum(nodes$size[!nodes$leaf])
   }, 0)
   mean(rows) * job$mtry * job$trees
 }

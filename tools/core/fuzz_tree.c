@@ -1,0 +1,96 @@
+// A libFuzzer target: any stored tree is either refused or walked safely.
+
+#include "exercises.h"
+
+typedef struct {
+  const uint8_t *next, *end;
+} Bytes;
+
+static uint8_t read_byte(Bytes *bytes) {
+  return bytes->next < bytes->end ? *bytes->next++ : 0;
+}
+
+// Sound trees are made of small numbers, so one byte gives a small number, and
+// an escape gives any bits at all.
+enum { RAW = INT8_MIN, FRACTION = INT8_MAX };
+
+static void read_raw(Bytes *bytes, void *value, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    ((uint8_t *)value)[i] = read_byte(bytes);
+  }
+}
+
+static const int32_t *read_integers(Bytes *bytes, uint32_t count) {
+  int32_t *const values = borrow(count, sizeof *values);
+  for (uint32_t i = 0; i < count; i++) {
+    values[i] = (int32_t)(int8_t)read_byte(bytes);
+    if (values[i] == RAW) {
+      read_raw(bytes, &values[i], sizeof *values);
+    }
+  }
+  return values;
+}
+
+static const double *read_doubles(Bytes *bytes, uint32_t count) {
+  double *const values = borrow(count, sizeof *values);
+  for (uint32_t i = 0; i < count; i++) {
+    values[i] = (int8_t)read_byte(bytes);
+    if (values[i] == RAW) {
+      read_raw(bytes, &values[i], sizeof *values);
+    } else if (values[i] == FRACTION) {
+      values[i] = read_byte(bytes) / 255.0;
+    }
+  }
+  return values;
+}
+
+static Tree read_tree(Bytes *bytes) {
+  Tree tree = {0};
+  tree.nodes = read_byte(bytes);
+  tree.levels_length = read_byte(bytes);
+  tree.mixtures_length = read_byte(bytes);
+  tree.column = read_integers(bytes, tree.nodes);
+  tree.value = read_doubles(bytes, tree.nodes);
+  tree.levels = read_integers(bytes, tree.levels_length);
+  tree.mixtures = read_doubles(bytes, tree.mixtures_length);
+  return tree;
+}
+
+// A damaged fit's table is as little to be trusted as its trees.
+static Scenario read_scenario(Bytes *bytes) {
+  static const int32_t half = 4;
+  static const int32_t rows = 8;
+  static const Design design = {8, 8, 1, &rows, &half, NULL, false};
+  static const Bag bags[] = {{&design, 1, NULL, 0}, {&design, 2, NULL, 0}};
+  static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+  Scenario scenario = {.bags = bags, .members = 1 + read_byte(bytes) % 2};
+  scenario.response = (Response){ones, NULL, read_byte(bytes) % 5};
+  scenario.table.rows = design.rows;
+  scenario.table.columns = read_byte(bytes) % 4;
+  scenario.table.unordered = read_integers(bytes, scenario.table.columns);
+  return scenario;
+}
+
+static bool go_on(void *context, double share_done) {
+  (void)context;
+  (void)share_done;
+  return true;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  Bytes bytes = {data, data + size};
+  Scenario scenario = read_scenario(&bytes);
+  Tree *const trees = borrow(scenario.members, sizeof *trees);
+  for (size_t i = 0; i < scenario.members; i++) {
+    trees[i] = read_tree(&bytes);
+  }
+  scenario.table.values =
+      read_doubles(&bytes, scenario.table.rows * scenario.table.columns);
+
+  Trial trial = {.scenario = &scenario, .runner = {1, go_on, NULL}};
+  const Status status = exercise_predictions(&trial, trees);
+  require(status == STATUS_OK || status == STATUS_DAMAGED,
+          "A tree was neither walked nor refused.");
+  return_borrowed();
+  return 0;
+}
