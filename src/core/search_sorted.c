@@ -197,8 +197,17 @@ static inline void move_left(ClassSums *sums, double *left, const Node *node,
   sums->cross += term.sum;
 }
 
-// A split's purity is the sum over its sides of their squares over their
-// weight.
+static double class_score(const Node *node, const double *left, double weight) {
+  double squares = 0;
+  for (uint32_t k = 0; k < node->outputs; k++) {
+    const double excess = left[k] - weight * node->means[k];
+    squares += excess * excess;
+  }
+  return squares / (weight * (node->weight - weight));
+}
+
+// The running sums find, in constant time, the cuts that may beat the bar. They
+// cancel when a side is very light, so those cuts are scored afresh.
 static Cut scan_classes(const Contest *contest, const Pass *pass,
                         double *left) {
   const Node node = contest->node;
@@ -214,25 +223,24 @@ static Cut scan_classes(const Contest *contest, const Pass *pass,
     move_left(&sums, left, &node, pass->slice[i]);
   }
 
-  double bar = unsplit + score_to_beat(contest, pass->column) * node.weight;
+  double bar = score_to_beat(contest, pass->column);
+  double purity = unsplit + bar * node.weight;
+  const double generous_weight = node.weight * (1 + 0x1p-40);
   Cut best = {0};
   for (uint32_t below = 1; below <= range.last; below++) {
     move_left(&sums, left, &node, pass->slice[below - 1]);
     const double rest = node.weight - sums.weight;
-    if (RARELY(sums.squares * node.weight >
-               sums.weight * (sums.cross + bar * rest)) &&
+    if (RARELY(sums.squares * generous_weight >
+               sums.weight * (sums.cross + purity * rest)) &&
         below >= range.first && parts_values(contest, pass, below)) {
-      // Rounding must not make a very light side look purer than pure.
-      const double on_right = (sums.squares - sums.cross) / rest;
-      const double purity =
-          sums.squares / sums.weight + (on_right < rest ? on_right : rest);
-      if (purity > bar) {
-        best = (Cut){below, purity, sums.weight};
-        bar = purity + node.tolerance * node.weight;
+      const double score = class_score(&node, left, sums.weight);
+      if (score > bar) {
+        best = (Cut){below, score, sums.weight};
+        bar = score + node.tolerance;
+        purity = unsplit + bar * node.weight;
       }
     }
   }
-  best.score = (best.score - unsplit) / node.weight;
   return best;
 }
 

@@ -125,7 +125,7 @@ test_that("mtry draws each predictor equally often, and again if it must", {
   set.seed(7)
   x <- data.frame(strong = rnorm(100), weak = rnorm(100), flat = 1)
   fit <- bag(
-    x, x$strong,
+    x, 2 * x$strong,
     times = 400, learner = learner_tree(mtry = 1, max_depth = 1)
   )
   roots <- vapply(fit$members, function(tree) abs(tree$column[1]), 0L)
