@@ -33,7 +33,13 @@ row_means <- function(values) {
 row_deviations <- function(values) {
   count <- rowSums(!is.na(values))
   count[count < 2] <- NA
-  sqrt(rowSums((values - row_means(values))^2, na.rm = TRUE) / (count - 1))
+  row_norms(values - row_means(values)) / sqrt(count - 1)
+}
+
+# The root of each row's sum of squares, where the squares may overflow.
+row_norms <- function(values) {
+  scale <- pmax(rowSums(abs(values), na.rm = TRUE), .Machine$double.xmin)
+  scale * sqrt(rowSums((values / scale)^2, na.rm = TRUE))
 }
 
 # The Monte Carlo error of row_means().

@@ -111,6 +111,12 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
     if ("x" %in% roles) {
       return(resolve_column(value, inputs$x, caller, name))
     }
+    # An argument that came through a wrapper's `...` was not written in
+    # `caller`, and only R knows where to evaluate it.
+    forwarded <- any(grepl("^[.][.][0-9]", all.names(call[[name]])))
+    if (forwarded && !any(free_variables(expr) %in% colnames(inputs$data))) {
+      expr <- value
+    }
     resolve_column(expr, inputs$data, caller, name)
   }
   columns <- list(

@@ -51,7 +51,7 @@ oob_scores <- function(fit) {
     shares <- rowsum(shares, as.integer(fit$task$groups)[scored])
   }
   units <- nrow(shares)
-  se <- sqrt(colSums(shares^2) * units / (units - 1))
+  se <- row_norms(t(shares)) * sqrt(units / (units - 1))
   estimate[units < 1] <- NA
   se[units < 2] <- NA
   list(estimate = estimate, se = se)

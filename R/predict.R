@@ -51,8 +51,8 @@ predict.bagwise_fit <- function(
   check_fit(object)
   # `$` on a classed list searches for a method each time.
   fit <- unclass(object)
-  type <- check_choice(type, c("response", "prob", "members", "leaf"))
-  interval <- check_choice(interval, c("none", "confidence", "prediction"))
+  type <- match_choice(type, c("response", "prob", "members", "leaf"))
+  interval <- match_choice(interval, c("none", "confidence", "prediction"))
   uncertain <- check_flag(se.fit) || interval != "none"
   if (!missing(level)) {
     check_number(level, 0, 1, open = TRUE)
@@ -91,6 +91,12 @@ predict.bagwise_fit <- function(
   )
 }
 
+# Users of predict.lm() write `interval = "conf"`.
+match_choice <- function(value, choices, name = deparse(substitute(value))) {
+  found <- if (is.character(value) && length(value) == 1) pmatch(value, choices)
+  if (is_number(found)) choices[found] else check_choice(value, choices, name)
+}
+
 check_prediction_type <- function(fit, type, uncertain) {
   if (type == "prob" && !is_classifier(fit)) {
     stop_bagwise(
@@ -117,9 +123,15 @@ predict_centre <- function(fit, x, run) {
 }
 
 combine_members <- function(fit, x, run) {
-  reduce_members(fit, x, run, function(values) {
+  combine <- function(values) {
     aggregate_outputs(values, fit$aggregate, is_classifier(fit))
-  })
+  }
+  if (is.function(fit$aggregate)) {
+    # The user's function may draw random numbers.
+    with_seed(fit$bags$seeds[1], reduce_members(fit, x, run, combine))
+  } else {
+    reduce_members(fit, x, run, combine)
+  }
 }
 
 member_responses <- function(fit, x, run) {
@@ -145,15 +157,18 @@ reduce_members <- function(fit, x, run, reduce) {
     seen <- inbag_flags(fit$bags)
   }
   cells <- length(fit$members) * count_outputs(blueprint)
-  by_row_blocks(nrow(x), cells, function(rows) {
-    values <- predict_members(
-      fit$learner, fit$members, block_of(x, rows), blueprint, run
-    )
-    if (!is.null(seen)) {
-      # The index is recycled over the outputs.
-      values[as.logical(block_of(seen, rows))] <- NA
-    }
-    reduce(values)
+  with_progress(run, nrow(x), function(tick) {
+    by_row_blocks(nrow(x), cells, function(rows) {
+      values <- predict_members(
+        fit$learner, fit$members, block_of(x, rows), blueprint, local_run(run)
+      )
+      if (!is.null(seen)) {
+        # The index is recycled over the outputs.
+        values[as.logical(block_of(seen, rows))] <- NA
+      }
+      if (!is.null(tick)) tick(rows[length(rows)])
+      reduce(values)
+    })
   })
 }
 
