@@ -62,11 +62,12 @@ row was left out of the fit.
 \details{
 A confidence interval covers the ensemble's expectation over training sets,
 not the true function, from which it differs by the learner's bias. A
-prediction interval covers a new response.
+prediction interval covers a new response. See \link{bagwise-intervals} for the
+methods and for the members that they need.
 }
 \examples{
 set.seed(1)
-fit <- bag(mpg ~ wt + hp, mtcars, times = 500)
+fit <- bag(mpg ~ wt + hp, mtcars)
 car <- data.frame(wt = 3, hp = 120)
 predict(fit, car)
 predict(fit, car, interval = "prediction", level = 0.8)
