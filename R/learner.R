@@ -14,6 +14,13 @@ new_learner <- function(kind, label, settings = list(), features = TRUE) {
 }
 
 wrap_function <- function(fit) {
+  if (identical(environment(fit), topenv())) {
+    stop_bagwise(
+      "argument",
+      "`learner` must be a learner, not the function that makes one: write `",
+      as.character(exported_name(fit)[[3]]), "()`."
+    )
+  }
   learner(fit)
 }
 
