@@ -9,7 +9,7 @@
 call_model <- function(learner, resample) {
   fit <- learner$functions$fit
   formula <- resample$formula
-  scope <- new_scope(formula)
+  scope <- list2env(resample$constants, parent = .BaseNamespaceEnv)
   environment(formula) <- scope
   frame <- NULL
   weighted <- FALSE
@@ -23,7 +23,16 @@ call_model <- function(learner, resample) {
     weighted <<- TRUE
     resample$weights
   }
-  delayedAssign(".resample", look_into_frame(), assign.env = scope)
+  if (is_plain_linear(fit)) {
+    scope$.resample <- resample$data
+    if (resample$complete) {
+      # na.omit() would copy the table to remove nothing.
+      previous <- options(na.action = "na.pass")
+      on.exit(options(previous))
+    }
+  } else {
+    delayedAssign(".resample", look_into_frame(), assign.env = scope)
+  }
   delayedAssign(".weights", note_weights(), assign.env = scope)
   scope$.fit <- fit
   model <- eval(model_call(learner, formula, !is.null(resample$weights)), scope)
@@ -37,19 +46,18 @@ call_model <- function(learner, resample) {
   list(model = model, scope = scope)
 }
 
-# The formula's constants and functions come first, so that no variable of `fit`
-# hides them.
-new_scope <- function(formula) {
+# The formula's constants and functions. They go in the scope itself, so that no
+# variable of `fit` hides them.
+formula_constants <- function(formula) {
   home <- environment(formula)
-  scope <- new.env(parent = .BaseNamespaceEnv)
-  if (!isNamespace(home)) {
-    list2env(as.list(home, all.names = TRUE), scope)
-  }
-  operators <- c("~", "+", "-", ":")
-  for (name in setdiff(called_names(formula), c(operators, names(scope)))) {
-    scope[[name]] <- get0(name, baseenv(), mode = "function")
-  }
-  scope
+  own <- if (!isNamespace(home)) as.list(home, all.names = TRUE)
+  called <- setdiff(called_names(formula), c("~", "+", "-", ":", names(own)))
+  c(own, mget(intersect(called, names(baseenv())), baseenv()))
+}
+
+# These two evaluate nothing again, and treat missing values by the option.
+is_plain_linear <- function(fit) {
+  identical(fit, stats::lm) || identical(fit, stats::glm)
 }
 
 frame_of <- function(fun, depth) {

@@ -11,9 +11,12 @@ model_recipe <- function(learner, task) {
   is_text <- function(value) is.factor(value) || is.character(value)
   categories <- c(Filter(is.factor, predictors), Filter(is_text, made))
   response <- blueprint$response
+  formula <- blueprint_formula(blueprint)
   list(
     frame = frame, y = if (is.factor(task$y)) task$y, weights = task$weights,
-    blueprint = blueprint, formula = blueprint_formula(blueprint),
+    blueprint = blueprint, formula = formula,
+    constants = formula_constants(formula),
+    complete = length(blueprint$calls) == 0 && !anyNA(frame, recursive = TRUE),
     levels = lapply(categories, present_levels),
     gappy = if (learner$impute) names(Filter(anyNA, predictors)),
     response = if (is.null(response$call)) response$label
@@ -57,12 +60,17 @@ model_resample <- function(recipe, rows) {
   for (label in recipe$response) {
     data <- keep_levels(data, label, classes)
   }
-  empty <- Filter(function(name) all(is.na(data[[name]])), recipe$gappy)
+  empty <- recipe$gappy[vapply(.subset(data, recipe$gappy), all_missing, NA)]
   list(
     data = data, weights = recipe$weights[rows], classes = classes,
     formula = formula_without(recipe, c(names(seen)[lengths(seen) < 2], empty)),
-    levels = seen[lengths(seen) < lengths(recipe$levels)]
+    levels = seen[lengths(seen) < lengths(recipe$levels)],
+    constants = recipe$constants, complete = recipe$complete
   )
+}
+
+all_missing <- function(values) {
+  all(is.na(values))
 }
 
 # A model cannot take a factor of one level, or a column with no values.
