@@ -26,7 +26,7 @@ NULL
 
 limits <- list(
   rows = 1e8, columns = 1e6, cells = 2e9, classes = 1e4, interactions = 1e5,
-  members = 1e7, resamples = 1e6
+  members = 1e7, resamples = 1e7, enumeration = 1e6
 )
 
 # `source` names the argument at fault; `advice` is a sentence on what to do.
