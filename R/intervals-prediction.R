@@ -51,7 +51,12 @@ fit_noise <- function(fit, run, most_rows = 20000, times = 50) {
   centre <- oob_centre(fit)[rows]
   residuals <- fit$task$y[rows] - centre
   roots <- sqrt(abs(residuals))
-  features <- noise_features(block_of(fit$task$x, rows), centre, fit$task)
+  # A prediction from a few members is large where its own noise is, which would
+  # teach the trees something that does not hold for the whole ensemble's.
+  steady <- mean(fit$oob$count[rows]) >= 10
+  features <- noise_features(
+    block_of(fit$task$x, rows), centre * steady, fit$task
+  )
   task <- encode_xy(features, roots, trusted = TRUE)
   task$blueprint$kinds <- attr(features, "kinds")
   groups <- fit$task$groups[rows]

@@ -80,7 +80,8 @@ pair_products <- function(deviations, design, overlaps) {
   squares <- deviations^2
   members <- seq_len(ncol(deviations))
   sum_over_units(design, members, max(dim(deviations)), function(absent) {
-    rowSums(tcrossprod(deviations, absent)^2) - squares %*% colSums(absent^2)
+    selves <- drop(squares %*% colSums(absent^2))
+    rowSums(tcrossprod(deviations, absent)^2) - selves
   })
 }
 

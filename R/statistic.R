@@ -97,12 +97,8 @@ bag_statistic <- function(data, statistic, times = 1000, replace = TRUE,
   }
   check_limit("members", check_count(times), "`times`")
   caller <- parent.frame()
-  table <- if (!is.null(colnames(data))) data
-  grouping <- function(expr, name) {
-    read_grouping(resolve_column(expr, table, caller, name), name, n)
-  }
-  strata <- grouping(substitute(strata), "strata")
-  groups <- grouping(substitute(groups), "groups")
+  strata <- find_grouping(substitute(strata), strata, data, caller, "strata")
+  groups <- find_grouping(substitute(groups), groups, data, caller, "groups")
   scheme <- check_scheme(replace, fraction)
   bags <- draw_bags(
     n, if (exact) 0 else times, scheme$replace, scheme$fraction, strata, groups
@@ -140,6 +136,20 @@ check_sample <- function(data) {
     stop_bagwise("argument", "`data` has nothing to resample: it is empty.")
   }
   NROW(data)
+}
+
+# An argument that mentions no column is an ordinary one, so it keeps working
+# when it is passed on through another function's `...`.
+find_grouping <- function(expr, value, data, env, name) {
+  if (is.null(expr)) {
+    return(NULL)
+  }
+  columns <- if (length(dim(data)) == 2) colnames(data)
+  if (!any(all.vars(expr) %in% columns)) {
+    expr <- as.call(list(function() value))
+  }
+  table <- if (length(columns) > 0) data
+  read_grouping(resolve_column(expr, table, env, name), name, NROW(data))
 }
 
 # A function of the resample alone. Its body refers to `arguments` by name, so

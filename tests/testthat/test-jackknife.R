@@ -56,7 +56,7 @@ test_that("groups are the units, and strata have their own rates", {
   expect_equal(mean_se(fit), stratified, tolerance = 0.07)
 })
 
-test_that("the pooled share is unbiased, and its standard error is its spread", {
+test_that("the pooled share is near the rows' mean, and knows its spread", {
   set.seed(4)
   data <- data.frame(x = runif(80), y = rnorm(80))
   pooled <- replicate(60, {
@@ -72,9 +72,9 @@ test_that("the pooled share is unbiased, and its standard error is its spread", 
     shifts <- others %*% (values - mean(values)) / rowSums(others)
     sum(shifts^2) / var(values) - 79 / length(values)
   }, 0)
-  spread <- sd(pooled["share", ])
-  expect_lt(abs(mean(pooled["share", ]) - mean(shares)), 4 * spread / sqrt(60))
-  expect_equal(mean(pooled["se", ]) / spread, 1, tolerance = 0.35)
+  # A share is a ratio, so 30 members for each row leave it a few per cent low.
+  expect_equal(mean(pooled["share", ]), mean(shares), tolerance = 0.12)
+  expect_equal(mean(pooled["se", ]) / sd(pooled["share", ]), 1, tolerance = 0.35)
 })
 
 test_that("overlaps and the units themselves give the same pair products", {

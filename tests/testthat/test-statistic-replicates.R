@@ -94,7 +94,7 @@ test_that("workers give the results of the plain loop", {
   both <- function() {
     set.seed(1)
     list(
-      bag_statistic(cars, function(d, f) f(d$dist), 50, f = shifted),
+      bag_statistic(cars, function(d, use) use(d$dist), 50, use = shifted),
       bag_statistic(1:5, shifted, exact = TRUE),
       runif(1)
     )
