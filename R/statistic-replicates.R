@@ -63,7 +63,7 @@ attempt_batch <- function(resamples, take, statistic) {
 # A function of row numbers that gives those rows of `data`. `[` on a data frame
 # spends most of its time on making row names unique, so plain ones bypass it.
 row_taker <- function(data) {
-  if (is.null(dim(data))) {
+  if (length(dim(data)) < 2) {
     return(function(rows) data[rows])
   }
   plain <- is.data.frame(data) &&
