@@ -33,7 +33,8 @@
 #' several members for each training row, that swamps it. So:
 #'
 #' 1. The mean share of the training rows is estimated from their out-of-bag
-#'    members, and raised by one Monte Carlo standard error.
+#'    members. It is raised by half its Monte Carlo standard error, and to no
+#'    less than a whole one.
 #' 2. The row's own share is weighed against that by their precisions, taking
 #'    true shares to vary between rows by 30% of their mean. Half of the
 #'    standard deviation that remains is added, and the result is at most 1.
@@ -44,6 +45,9 @@
 #' the prediction plus or minus a normal quantile times it. As members are added
 #' it tends to the jackknife's. With many rows and few members it errs on the
 #' wide side, most of all for shallow trees, and [add_members()] narrows it.
+#'
+#' The constants were set by simulation. For class probabilities the two halves
+#' are quarters.
 #'
 #' Where all members agree, \eqn{w} is taken as if one of them had differed by a
 #' typical amount. A standard error is 0 only if the members also agree on every
@@ -61,8 +65,8 @@
 #' within each stratum, at that stratum's own \eqn{p}, and describes training
 #' sets that have the same number of rows in each. These are refused:
 #'
-#' * Fewer than 30 members, or than \eqn{15/p}: 41 for the bootstrap. The error
-#'   says how many to add.
+#' * Fewer than 30 members, or than \eqn{17/p} (\eqn{34/p} for classes), which
+#'   is about 47 (93) for the bootstrap. The error says how many to add.
 #' * A design that never leaves some row out, such as a stratum of one row.
 #' * Your own `resamples`, for which \eqn{p} is unknown.
 #' * An `aggregate` other than `"mean"` or `"vote"`.

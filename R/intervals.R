@@ -38,7 +38,10 @@ check_jackknife <- function(fit) {
     )
   }
   left_out <- min(oob_probability(fit$bags))
-  needed <- max(30, ceiling(15 / left_out))
+  # With fewer out-of-bag members for each row, the allowance for their noise
+  # would be most of the interval.
+  each_row <- if (is_classifier(fit)) 34 else 17
+  needed <- max(30, ceiling(each_row / left_out))
   if (needed > limits$members) {
     unit <- if (is.null(fit$task$groups)) "row" else "group"
     refuse(

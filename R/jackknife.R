@@ -26,7 +26,9 @@ jackknife_series <- function(fit, x, run) {
   own <- if (is.null(x)) design$own else 0
   found$pooled <- pooled_share(fit, design, overlaps, run)
   raw <- (found$share / (found$count - 1) + own) / (found$count - 2)
-  found$share <- steady_shares(raw, found$count, found$pooled, design)
+  # A probability's interval is made on a scale that is cautious already.
+  caution <- if (is_classifier(fit)) 0.25 else 0.5
+  found$share <- steady_shares(raw, found$count, found$pooled, design, caution)
   c(found, design[c("odds", "df")])
 }
 
@@ -149,15 +151,17 @@ pooled_share <- function(fit, design, overlaps, run) {
 }
 
 # Weighs each series' own share against the pooled one by their precisions, and
-# errs upwards by what stays uncertain in each. True shares are taken to vary
-# between rows by `variation` times their mean.
-steady_shares <- function(raw, count, pooled, design, variation = 0.3) {
-  prior <- min(max(pooled$share, 0) + pooled$se, 1)
+# errs upwards by `caution` times what stays uncertain in each. True shares are
+# taken to vary between rows by `variation` times their mean. Both numbers are
+# set by the coverage that bench/coverage.R measures.
+steady_shares <- function(raw, count, pooled, design, caution,
+                          variation = 0.3) {
+  prior <- min(max(pooled$share + caution * pooled$se, pooled$se), 1)
   prior_variance <- (variation * prior)^2
   noise <- (design$noise + 4 * count * prior * (1 - prior)) / count^2
   trust <- prior_variance / (prior_variance + noise)
   shift <- trust * (raw - prior)
   shift[is.na(shift)] <- 0
-  share <- pmax(prior + shift, 0) + sqrt((1 - trust) * prior_variance) / 2
+  share <- pmax(prior + shift, 0) + caution * sqrt((1 - trust) * prior_variance)
   pmin(share, 1)
 }

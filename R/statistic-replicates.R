@@ -2,9 +2,7 @@
 
 # A members x values matrix. `statistic` is a function of one resample.
 replicate_statistic <- function(data, statistic, bags, run) {
-  list_rows <- function(members) {
-    lapply(members, bag_rows, bags = bags)
-  }
+  list_rows <- function(members) list_bag_rows(select_bags(bags, members))
   apply_statistic(data, statistic, bags$seeds, list_rows, sum(bags$size), run)
 }
 

@@ -99,7 +99,8 @@ section(
   "`wave` is uneven, and the intervals for `classes` are for a probability."
 )
 for (name in names(targets)) {
-  both_schemes(name, targets[[name]], 200, c(50, 100, 400, 1600), trials = 40)
+  sizes <- c(if (name != "classes") 50, 100, 400, 1600)
+  both_schemes(name, targets[[name]], 200, sizes, trials = 40)
 }
 
 section(

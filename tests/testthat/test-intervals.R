@@ -132,10 +132,10 @@ test_that("too few members are refused, with the number to add", {
   set.seed(10)
   fit <- bag(mpg ~ ., mtcars, times = 10)
   expect_error(
-    standard_error(fit), "add_members(fit, 32)",
+    standard_error(fit), "add_members(fit, 37)",
     fixed = TRUE, class = "bagwise_error_members"
   )
-  expect_length(standard_error(add_members(fit, 32)), 32)
+  expect_length(standard_error(add_members(fit, 37)), 32)
 })
 
 test_that("a design that the jackknife does not fit is refused", {
