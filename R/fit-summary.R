@@ -15,7 +15,8 @@
 #'   `se` over the rows, or over the groups where there are groups.
 #' * `r_squared` and `residuals` (their quartiles), for regression.
 #' * `confusion`: for classification, a table that counts the rows by their
-#'   observed and out-of-bag class.
+#'   observed and out-of-bag class. Past six classes it prints as a line for
+#'   each.
 #' * `coefficients`: `NULL`, or a data frame of each `term`, its bagged
 #'   `estimate`, that estimate's Monte Carlo error `mc_se`, its `sd` over the
 #'   members, and the share of members that `selected` it.
@@ -93,13 +94,31 @@ print.bagwise_summary <- function(x, digits = 3, ...) {
     print(x$residuals, digits = digits)
   } else if (x$never_oob < x$rows) {
     cat("\nOut-of-bag classes:\n")
-    print(x$confusion)
+    print_confusion(x$confusion, digits)
   }
   if (!is.null(x$coefficients)) {
     cat("\nCoefficients over the members:\n")
     print(x$coefficients, digits = digits, row.names = FALSE)
   }
   invisible(x)
+}
+
+# A table of many classes would wrap over screens, so each gets one line.
+print_confusion <- function(confusion, digits, most = 6) {
+  if (nrow(confusion) <= most) {
+    return(print(confusion))
+  }
+  mistakes <- unclass(confusion)
+  diag(mistakes) <- 0L
+  rows <- rowSums(confusion)
+  wrong <- rowSums(mistakes)
+  usual <- colnames(mistakes)[top_class(mistakes)]
+  lines <- data.frame(
+    class = rownames(confusion), rows = rows, error = wrong / rows,
+    "most often taken for" = ifelse(wrong > 0, usual, ""),
+    check.names = FALSE
+  )
+  print(lines[rows > 0, ], digits = digits, row.names = FALSE)
 }
 
 print_overview <- function(overview, digits) {

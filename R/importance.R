@@ -107,7 +107,8 @@ importance_label <- function(x) {
 print.bagwise_importance <- function(x, top = 20, digits = 3, ...) {
   check_count(top, max = Inf)
   cat(importance_label(x), "when a variable is shuffled\n")
-  print(utils::head(as.data.frame(x), top), digits = digits, row.names = FALSE)
+  shown <- utils::head(as.data.frame(x), top)
+  print(format(shown, digits = digits, scientific = 4), row.names = FALSE)
   if (nrow(x) > top) {
     cat("and", format_count(nrow(x) - top), "more: see as.data.frame()\n")
   }

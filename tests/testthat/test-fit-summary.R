@@ -30,6 +30,12 @@ test_that("the confusion table counts observed against out-of-bag classes", {
   )
 })
 
+test_that("many classes print as a line each", {
+  many <- data.frame(x = rep(1:7, 2), y = letters[c(1:7, 1:6, 1)])
+  fit <- bag(y ~ x, many, resamples = list(1:7))
+  expect_output(print(summary(fit)), "a +2 +0.5 +g\n +b +1 +0.0 *\n")
+})
+
 test_that("the design is described", {
   design <- function(...) summary(bag(y ~ a, d, times = 2, ...))$sampling
   expect_equal(design(), "60 of 60 rows with replacement")

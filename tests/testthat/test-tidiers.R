@@ -45,6 +45,9 @@ test_that("augment() puts predictions beside their rows", {
     generics::augment(fit, newdata = d[1:3]), c("a", "b", "g", ".fitted")
   )
 
+  fit <- suppressMessages(bag(y ~ a + g, d, lm, times = 20))
+  expect_identical(generics::augment(fit)$.resid, residuals(fit))
+
   fit <- bag(mtcars[c("wt", "hp")], mtcars$am == 1, times = 30)
   rows <- generics::augment(fit)
   expect_identical(rows$.rownames, rownames(mtcars))
