@@ -107,17 +107,7 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
 
   caller <- parent.frame()
   column <- function(name, expr, value) {
-    # In bag(x, y, strata = y), `y` is the response even if x has such a column.
-    if ("x" %in% roles) {
-      return(resolve_column(value, inputs$x, caller, name))
-    }
-    # An argument that came through a wrapper's `...` was not written in
-    # `caller`, and only R knows where to evaluate it.
-    forwarded <- any(grepl("^[.][.][0-9]", all.names(call[[name]])))
-    if (forwarded && !any(free_variables(expr) %in% colnames(inputs$data))) {
-      expr <- value
-    }
-    resolve_column(expr, inputs$data, caller, name)
+    find_column(name, expr, value, inputs, call[[name]], caller)
   }
   columns <- list(
     weights = column("weights", substitute(weights), weights),
@@ -147,9 +137,7 @@ input_roles <- function(inputs, slots) {
   if (sum(is_formula) == 1 && length(inputs) <= 2 && !"y" %in% slots) {
     return(ifelse(is_formula, "formula", "data"))
   }
-  if (length(inputs) > 0 && slots[1] == "formula" && !is_formula[1]) {
-    check_not_text(inputs[[1]])
-  }
+  lapply(inputs[slots == "formula"], check_not_text)
   if (length(inputs) != 2 || any(is_formula)) {
     stop_bagwise(
       "argument",
@@ -164,6 +152,23 @@ check_not_text <- function(formula) {
   if (is.character(formula) && length(formula) == 1) {
     stop_argument("formula", "a formula such as y ~ ., without quotes", formula)
   }
+}
+
+# An argument that may name a column: its `expr`, its `value`, which is not
+# touched where it does, and what match.call() has `matched` to it.
+find_column <- function(name, expr, value, inputs, matched, caller) {
+  # In bag(x, y, strata = y), `y` is the response even if x has such a column.
+  if ("x" %in% names(inputs)) {
+    return(resolve_column(value, inputs$x, caller, name))
+  }
+  # An argument that came through a wrapper's `...` was not written in `caller`,
+  # and only R knows where to evaluate it. The branch not taken still shows that
+  # `d$w` is the column w, which `.` then leaves out.
+  forwarded <- any(startsWith(all.names(matched), ".."))
+  if (forwarded && !any(free_variables(expr) %in% colnames(inputs$data))) {
+    expr <- call("if", TRUE, value, expr)
+  }
+  resolve_column(expr, inputs$data, caller, name)
 }
 
 # `supplied` names the arguments that the user gave.

@@ -48,6 +48,16 @@ test_that("columns may be bare names, strings or vectors", {
   }
 })
 
+test_that("a wrapper's dots change nothing", {
+  set.seed(1)
+  direct <- bag(y ~ ., d, weights = d$b, groups = d$g, strata = NULL, times = 5)
+  wrapped <- seeded_bag(
+    y ~ ., d,
+    weights = d$b, groups = d$g, strata = NULL, times = 5
+  )
+  expect_identical(predict(wrapped, d), predict(direct, d))
+})
+
 test_that("with x and y, a bare name is never a column of x", {
   x <- data.frame(x = d$a, y = d$b)
   y <- d$g
