@@ -29,7 +29,8 @@
 \code{se} over the rows, or over the groups where there are groups.
 \item \code{r_squared} and \code{residuals} (their quartiles), for regression.
 \item \code{confusion}: for classification, a table that counts the rows by their
-observed and out-of-bag class.
+observed and out-of-bag class. Past six classes it prints as a line for
+each.
 \item \code{coefficients}: \code{NULL}, or a data frame of each \code{term}, its bagged
 \code{estimate}, that estimate's Monte Carlo error \code{mc_se}, its \code{sd} over the
 members, and the share of members that \code{selected} it.
