@@ -42,7 +42,7 @@ jackknife_design <- function(bags) {
   list(
     seen = inbag_flags(units), left_out = left_out, odds = max(odds),
     scale = sqrt(weight / (left_out * (1 - left_out))),
-    noise = 2 * sum(weight^2), df = sum(bags$pool - 1),
+    noise = 2 * sum(weight^2), df = sum(bags$pool - 1), unit = unit,
     # Out-of-bag members all lack the row itself, which reads as this much less.
     own = (weight * odds)[unit]
   )
@@ -77,36 +77,46 @@ member_overlaps <- function(design, members) {
 # product of their deviations.
 pair_products <- function(deviations, design, overlaps) {
   if (!is.null(overlaps)) {
-    return(rowSums((deviations %*% overlaps) * deviations))
+    return(row_totals((deviations %*% overlaps) * deviations))
   }
   squares <- deviations^2
   members <- seq_len(ncol(deviations))
   sum_over_units(design, members, max(dim(deviations)), function(absent) {
     selves <- drop(squares %*% colSums(absent^2))
-    rowSums(tcrossprod(deviations, absent)^2) - selves
+    row_totals(tcrossprod(deviations, absent)^2) - selves
   })
 }
 
-# Summarises a rows x members x outputs array. `deviations` has a row for each
-# series that `varied`, standardised, with 0 where a member gave nothing.
-centre_series <- function(values, aggregate) {
+# Summarises a rows x members x outputs array, without the `hidden` cells of
+# each output. `deviations` has a row for each series that `varied`,
+# standardised, with 0 where a member gave nothing.
+centre_series <- function(values, aggregate, hidden = NULL) {
   shape <- dim(values)
   if (identical(aggregate, "vote")) {
     values <- outer(member_classes(values), seq_len(shape[3]), "==") + 0
   }
-  if (shape[3] > 1) {
-    values <- aperm(values, c(1, 3, 2))
+  given <- if (anyNA(values)) !is.na(values)
+  if (!is.null(given)) {
+    values[!given] <- 0
   }
-  dim(values) <- c(shape[1] * shape[3], shape[2])
-  absent <- if (anyNA(values)) is.na(values)
-  count <- shape[2] - if (is.null(absent)) 0 else rowSums(absent)
-  if (!is.null(absent)) values[absent] <- 0
-  mean <- rowSums(values) / count
-  values <- values - mean
-  if (!is.null(absent)) values[absent] <- 0
-  variance <- rowSums(values^2) / pmax(count - 1, 1)
+  if (!is.null(hidden)) {
+    given <- if (is.null(given)) array(!hidden, shape) else given & !hidden
+  }
+  values <- stack_outputs(values)
+  # Multiplying by `given` is far quicker than arithmetic on NA.
+  if (is.null(given)) {
+    count <- shape[2]
+    mean <- row_totals(values) / count
+    values <- values - mean
+  } else {
+    given <- stack_outputs(given + 0)
+    count <- row_totals(given)
+    mean <- row_totals(values * given) / pmax(count, 1)
+    values <- (values - mean) * given
+  }
+  variance <- row_totals(values^2) / pmax(count - 1, 1)
   # Members that agree may still differ from their rounded mean.
-  variance[sqrt(variance) <= 8 * .Machine$double.eps * abs(mean)] <- 0
+  variance[sqrt(variance) <= count * .Machine$double.eps * abs(mean)] <- 0
   varied <- which(variance > 0 & count > 2)
   if (length(varied) < nrow(values)) {
     values <- values[varied, , drop = FALSE]
@@ -118,22 +128,42 @@ centre_series <- function(values, aggregate) {
   )
 }
 
+# From rows x members x outputs to series x members.
+stack_outputs <- function(values) {
+  shape <- dim(values)
+  if (shape[3] > 1) {
+    values <- aperm(values, c(1, 3, 2))
+  }
+  dim(values) <- c(shape[1] * shape[3], shape[2])
+  values
+}
+
+# rowSums() adds in extended precision, at several times the cost.
+row_totals <- function(values) {
+  drop(values %*% rep(1, ncol(values)))
+}
+
 # The mean share of the training rows, from their out-of-bag members, with its
 # Monte Carlo standard error; and their mean `variance` and `binomial` variance.
 # Members beyond about 100 for each row would cost much and add little.
 pooled_share <- function(fit, design, overlaps, run) {
   wanted <- ceiling(100 / min(design$left_out))
   members <- seq_len(min(length(fit$members), wanted))
-  fit$members <- fit$members[members]
-  fit$bags <- select_bags(fit$bags, members)
   overlaps <- if (is.null(overlaps)) {
     member_overlaps(design, members)
   } else {
     overlaps[members, members]
   }
   products <- 0
-  found <- reduce_members(fit, NULL, run, function(values) {
-    series <- centre_series(values, fit$aggregate)
+  blueprint <- fit$task$blueprint
+  cells <- length(members) * count_outputs(blueprint)
+  found <- by_row_blocks(fit$bags$n, cells, function(rows) {
+    x <- block_of(fit$task$x, rows)
+    values <- predict_members(
+      fit$learner, fit$members[members], x, blueprint, local_run(run)
+    )
+    seen <- design$seen[design$unit[rows], members, drop = FALSE]
+    series <- centre_series(values, fit$aggregate, as.logical(seen))
     products <<- products + crossprod(series$deviations)
     series[c("mean", "variance", "count")]
   })
