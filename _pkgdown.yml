@@ -41,4 +41,5 @@ reference:
   - bagwise_tidiers
 - title: Background
   contents:
-  - matches("^bagwise-(?!tree)")
+  - starts_with("bagwise-")
+  - -matches("^bagwise-tree$")

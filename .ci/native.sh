@@ -27,18 +27,27 @@ step_sanitize_core() {
     return 1
   fi
   build_driver address clang "${checked[@]}" -fsanitize=address,$undefined
-  drive address agree 1 400 300
-  drive address agree 401 412 2000
-  drive address agree 413 424 100000 trees
-  drive address starve 1 30 150
-  drive address starve 31 36 3000 trees
-  drive address cancel 1 8 1000
+
+  # The core starts threads only for large jobs, and the smoothers' time grows
+  # with the square of the rows, so each exercise has its own sizes.
+  drive address agree 1 200 300
+  drive address agree 201 1200 500 trees
+  drive address agree 1 6 2000 smoothers
+  drive address agree 1 12 100000 trees
+  drive address starve 1 20 150
+  drive address starve 31 33 8000 trees
+  drive address starve 5 8 50000 regressions
+  drive address starve 1 2 600 smoothers
 
   build_driver thread clang "${checked[@]}" -fsanitize=thread
-  drive thread agree 1 12 800
-  drive thread agree 13 40 8000 trees
-  drive thread starve 31 33 2000 trees
-  drive thread cancel 1 4 800
+  for program in address thread; do
+    drive $program cancel 1 3 12000 trees
+    drive $program cancel 5 7 50000 regressions
+    drive $program cancel 1 2 700 smoothers
+  done
+  drive thread agree 1 30 10000 trees
+  drive thread agree 1 8 50000 regressions
+  drive thread agree 1 8 800 smoothers
 }
 
 # FUZZ_SECONDS=600 gives a longer search.

@@ -41,15 +41,19 @@ for (name in c("LetterRecognition", "ames")) {
   case(name, compare_sizes(real_problem(name)))
 }
 
-# The allocators' pools are first left to settle.
+# The allocator keeps some freed memory for a while, so each figure is the
+# lowest after ten more calls. A leak raises that floor.
 memory_growth <- function(run, times) {
-  settled_after <- function(count) {
+  floor_after <- function(count) {
     for (i in seq_len(count)) run()
-    gc()
-    process_megabytes()
+    min(replicate(10, {
+      run()
+      gc()
+      process_megabytes()
+    }))
   }
-  before <- settled_after(times / 4)
-  after <- settled_after(times)
+  before <- floor_after(times / 4)
+  after <- floor_after(times)
   list(
     "before (MB)" = before, "after (MB)" = after, target = "under 5 MB more",
     met = after - before < 5

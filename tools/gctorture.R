@@ -53,7 +53,9 @@ invisible(list(
 
 # The two ways in which C calls back into R: progress, and an error.
 large <- data.frame(x = runif(5000), y = runif(5000))
-invisible(bag(y ~ x, large, times = 20, progress = TRUE))
+invisible(capture.output(
+  type = "message", fit <- bag(y ~ x, large, times = 20, progress = TRUE)
+))
 damaged <- tryCatch(
   {
     gctorture(TRUE)
