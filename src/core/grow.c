@@ -68,7 +68,8 @@ static bool propose_split(Grower *grower, uint32_t leaf) {
 static bool sends_right(const Grower *grower, const DraftNode *node,
                         const Column *column, double value) {
   if (column->unordered) {
-    return subset_holds(grower->draft.subsets + node->subset, value);
+    return !isnan(value) &&
+           subset_holds(grower->draft.subsets + node->subset, (int32_t)value);
   }
   return (value > split_cut(&node->split)) |
          ((value != value) & node->split.missing_right);

@@ -9,7 +9,7 @@
 // A task takes a block of rows through the trees in member order, so no sum
 // depends on the threads.
 
-enum { LEAST_BLOCK = 8 * WALK_BATCH, NS_FOR_ROW = 10, NS_FOR_NODE = 2 };
+enum { MOST_KEYS_IN_BLOCK = 1 << 21, NS_FOR_ROW = 10, NS_FOR_NODE = 2 };
 
 // Out-of-bag flags are made for as many members as fit in this many bytes.
 static const size_t MOST_FLAG_BYTES = (size_t)1 << 25;
@@ -17,6 +17,7 @@ static const size_t MOST_FLAG_BYTES = (size_t)1 << 25;
 // Rows that have reached their leaves in one member.
 typedef struct {
   size_t member;
+  size_t first; // of the block, from which `rows` count
   uint32_t count;
   uint32_t rows[WALK_BATCH], leaves[WALK_BATCH];
 } Arrivals;
@@ -45,7 +46,8 @@ static void list_batch(const Tour *tour, Arrivals *arrivals, uint32_t *next,
   } else {
     const uint64_t *const flags =
         tour->out_of_bag +
-        arrivals->member * flag_words(&tour->prediction.table);
+        arrivals->member * flag_words(&tour->prediction.table) +
+        arrivals->first / 64;
     for (; count + 64 <= WALK_BATCH && row < end; row += 64) {
       for (uint64_t word = flags[row / 64]; word != 0; word &= word - 1) {
         arrivals->rows[count++] = row + (uint32_t)__builtin_ctzll(word);
@@ -57,35 +59,51 @@ static void list_batch(const Tour *tour, Arrivals *arrivals, uint32_t *next,
   *next = row;
 }
 
+typedef struct {
+  Walker walker;
+  Keys keys;
+} Tourist;
+
+static Tourist *new_tourist(const Tour *tour, Arena *arena) {
+  const Prediction *const prediction = &tour->prediction;
+  Tourist *const tourist = arena_take(arena, 1, sizeof *tourist);
+  if (tourist != NULL) {
+    const size_t rows = prediction->table.rows < tour->block
+                            ? prediction->table.rows
+                            : tour->block;
+    tourist->walker = new_walker(prediction->trees, prediction->members, arena);
+    tourist->keys.cells =
+        arena_take(arena, rows * prediction->table.columns, sizeof(uint64_t));
+  }
+  return arena->failed ? NULL : tourist;
+}
+
 static Status tour_block(const void *data, size_t task, Worker *worker) {
   const Tour *const tour = data;
   const Prediction *const prediction = &tour->prediction;
   const Table *const table = &prediction->table;
-  Walker *walker = worker->scratch;
-  if (walker == NULL) {
-    worker->scratch = walker = arena_take(&worker->arena, 1, sizeof *walker);
-    if (walker == NULL) {
-      return STATUS_NO_MEMORY;
-    }
-    *walker =
-        new_walker(prediction->trees, prediction->members, &worker->arena);
+  if (worker->scratch == NULL) {
+    worker->scratch = new_tourist(tour, &worker->arena);
   }
-  const uint32_t first = (uint32_t)(task * tour->block);
-  const uint32_t end = table->rows - first < tour->block
-                           ? table->rows
-                           : first + (uint32_t)tour->block;
-  const bool has_missing = any_missing(table, first, end - first);
-
-  Status status = worker_status(worker);
+  Tourist *const tourist = worker->scratch;
+  if (tourist == NULL) {
+    return STATUS_NO_MEMORY;
+  }
   Arrivals arrivals;
+  arrivals.first = task * tour->block;
+  const size_t rest = table->rows - arrivals.first;
+  const uint32_t rows = (uint32_t)(rest < tour->block ? rest : tour->block);
+  write_keys(&tourist->keys, table, NULL, (uint32_t)arrivals.first, rows);
+
+  Status status = STATUS_OK;
   for (size_t i = 0; i < prediction->members && status == STATUS_OK; i++) {
-    status =
-        load_tree(walker, &prediction->trees[i], table, prediction->classes);
+    status = load_tree(&tourist->walker, &prediction->trees[i], table,
+                       prediction->classes, &tourist->keys);
     arrivals.member = i;
-    for (uint32_t next = first; next < end && status == STATUS_OK;) {
-      list_batch(tour, &arrivals, &next, end);
-      walk_rows(walker, table, has_missing, arrivals.rows, arrivals.leaves,
-                arrivals.count);
+    for (uint32_t next = 0; next < rows && status == STATUS_OK;) {
+      list_batch(tour, &arrivals, &next, rows);
+      walk_rows(&tourist->walker, &tourist->keys, arrivals.rows,
+                arrivals.leaves, arrivals.count);
       tour->record(tour, &arrivals);
       status = worker_status(worker);
     }
@@ -102,7 +120,10 @@ static Status run_tour(Tour tour, const Runner *runner) {
     nodes += prediction->trees[i].nodes;
   }
   const double members = (double)prediction->members;
-  const size_t ideal = LEAST_BLOCK + (size_t)(4 * nodes / (members + 1));
+  const size_t most = MOST_KEYS_IN_BLOCK / (prediction->table.columns + 1) + 1;
+  const size_t wanted = (size_t)(WALK_BATCH + 2 * nodes / (members + 1)) *
+                        (tour.out_of_bag == NULL ? 1 : 3);
+  const size_t ideal = wanted < most ? wanted : most;
   const size_t blocks = (rows / ideal / runner->threads + 1) * runner->threads;
   tour.block = (rows / blocks / 64 + 1) * 64;
   const Job job = {tour_block, &tour, (rows + tour.block - 1) / tour.block,
@@ -112,8 +133,9 @@ static Status run_tour(Tour tour, const Runner *runner) {
 }
 
 static void record_leaves(const Tour *tour, const Arrivals *arrivals) {
-  int32_t *const leaves =
-      (int32_t *)tour->results + arrivals->member * tour->prediction.table.rows;
+  int32_t *const leaves = (int32_t *)tour->results +
+                          arrivals->member * tour->prediction.table.rows +
+                          arrivals->first;
   for (uint32_t i = 0; i < arrivals->count; i++) {
     leaves[arrivals->rows[i]] = (int32_t)arrivals->leaves[i] + 1;
   }
@@ -146,7 +168,8 @@ static void record_each(const Tour *tour, const Arrivals *arrivals) {
   const Prediction *const prediction = &tour->prediction;
   const Tree *const tree = &prediction->trees[arrivals->member];
   const size_t rows = prediction->table.rows;
-  double *const results = (double *)tour->results + arrivals->member * rows;
+  double *const results =
+      (double *)tour->results + arrivals->member * rows + arrivals->first;
   for (uint32_t i = 0; i < arrivals->count; i++) {
     const double value = tree->value[arrivals->leaves[i]];
     if (prediction->classes == 0) {
@@ -183,7 +206,7 @@ static void record_numbers(const Tour *tour, const Arrivals *arrivals) {
   const Sums sums = *(const Sums *)tour->results;
   const double *const values = tour->prediction.trees[arrivals->member].value;
   for (uint32_t i = 0; i < arrivals->count; i++) {
-    const uint32_t row = arrivals->rows[i];
+    const size_t row = arrivals->first + arrivals->rows[i];
     const double value = values[arrivals->leaves[i]];
     if (RARELY(sums.average.count[row]++ == 0)) {
       sums.origin[row] = value;
@@ -198,7 +221,7 @@ static void record_shares(const Tour *tour, const Arrivals *arrivals) {
   const Average sums = ((const Sums *)tour->results)->average;
   const Tree *const tree = &tour->prediction.trees[arrivals->member];
   for (uint32_t i = 0; i < arrivals->count; i++) {
-    const uint32_t row = arrivals->rows[i];
+    const size_t row = arrivals->first + arrivals->rows[i];
     sums.count[row]++;
     sums.spread[row] +=
         add_shares(tree, tree->value[arrivals->leaves[i]], sums.mean + row,

@@ -27,10 +27,10 @@ typedef struct {
 } Tree;
 
 // `subset` is a count of at least 1, and then ascending levels.
-static inline bool subset_holds(const int32_t *subset, double level) {
+static inline bool subset_holds(const int32_t *subset, int32_t level) {
   const int32_t *first = subset + 1;
   for (int32_t left = subset[0]; left > 1; left -= left / 2) {
-    first += first[left / 2] <= level ? left / 2 : 0;
+    first += (left / 2) & -(first[left / 2] <= level);
   }
   return *first == level;
 }
