@@ -18,47 +18,6 @@ free_variables <- function(expr) {
   setdiff(as.character(unlist(lapply(parts, free_variables))), bound)
 }
 
-# An environment with the user's constants and functions that `exprs` name, and
-# nothing else of `env`: a saved fit must work in a new process, must not change
-# with the workspace, and must not carry the caller's other objects.
-capture_environment <- function(exprs, env, bound, seen = new.env()) {
-  captured <- new.env(parent = .BaseNamespaceEnv)
-  variables <- setdiff(unlist(lapply(exprs, free_variables)), bound)
-  for (name in unique(unlist(lapply(exprs, all.names)))) {
-    mode <- if (name %in% variables) "any" else "function"
-    value <- tryCatch(get(name, env, mode = mode), error = function(error) error)
-    if (!inherits(value, "error") && !identical(value, baseenv()[[name]])) {
-      assign(name, capture_value(value, seen), captured)
-    }
-  }
-  # An empty environment of its own would make equal fits differ.
-  if (length(captured) == 0) .BaseNamespaceEnv else captured
-}
-
-capture_value <- function(value, seen) {
-  if (typeof(value) != "closure" || isNamespace(environment(value))) {
-    return(value)
-  }
-  # A function may call itself, or one that calls it.
-  for (known in seen$functions) {
-    if (identical(known$original, value)) {
-      return(known$copy)
-    }
-  }
-  copy <- utils::removeSource(value)
-  home <- topenv(environment(value))
-  environment(copy) <- new.env(parent = if (isNamespace(home)) home else globalenv())
-  seen$functions <- c(seen$functions, list(list(original = value, copy = copy)))
-  needs <- capture_environment(
-    c(list(body(value)), as.list(formals(value))), environment(value),
-    names(formals(value)), seen
-  )
-  if (!isNamespace(needs)) {
-    list2env(as.list(needs, all.names = TRUE), environment(copy))
-  }
-  copy
-}
-
 # The value of a call, or NULL if it has none on its own.
 try_call <- function(expr, columns, env) {
   tryCatch(
@@ -85,29 +44,31 @@ evaluate_call <- function(expr, label, columns, n, env) {
   read_column(value, label)
 }
 
-# `whole = FALSE` leaves the outermost call, such as poly(), to an R model, which
-# learns its constants from each resample.
+# `whole = FALSE` leaves the outermost call, such as poly(), to an R model,
+# which learns its constants from each resample.
 freeze_call <- function(expr, columns, n, env, whole = TRUE) {
-  if (!call_name(expr) %in% c("function", "~", "quote")) {
-    for (i in seq_along(expr)[-1]) {
-      if (is.call(expr[[i]])) {
-        expr[i] <- list(freeze_argument(expr[[i]], columns, n, env))
-      }
-    }
+  quoting <- call_name(expr) %in% c("function", "~", "quote")
+  for (i in if (!quoting) which(vapply(expr[-1], is.call, NA)) + 1) {
+    expr[i] <- list(freeze_argument(expr[[i]], columns, n, env))
   }
   if (call_name(expr) == "cut") {
     return(freeze_cut(expr, columns, env))
   }
-  value <- if (whole) try_call(expr, columns, env)
-  if (whole && is.null(value) && length(columns) > 0) {
+  # A model keeps the constants of scale() only in its plainest form.
+  plain <- identical(expr[[1]], quote(scale)) && length(expr) == 2
+  if (!whole && (call_name(expr) != "scale" || plain)) {
+    return(expr)
+  }
+  value <- try_call(expr, columns, env)
+  if (is.null(value) && length(columns) > 0) {
     # poly() will not learn from missing values, but can be applied to them.
     complete <- which(stats::complete.cases(new_data_frame(columns, n)))
     value <- try_call(expr, lapply(columns, take_rows, complete), env)
   }
-  if (is.null(value)) expr else predict_call(value, expr, env)
+  if (is.null(value)) expr else predict_call(value, expr)
 }
 
-predict_call <- function(value, expr, env) {
+predict_call <- function(value, expr) {
   if (call_name(expr) == "scale") {
     # makepredictcall() misses base::scale(), and arguments given by position.
     expr <- match.call(scale, expr)
@@ -129,9 +90,9 @@ freeze_argument <- function(expr, columns, n, env) {
     return(expr)
   }
   # A summary, such as mean(x), does not grow when the rows are doubled.
-  if (NROW(value) != n || n < 100) {
+  if (is.atomic(value) && (NROW(value) != n || n < 200)) {
     doubled <- lapply(columns, take_rows, rep(seq_len(n), 2))
-    if (is.atomic(value) && NROW(try_call(expr, doubled, env)) == NROW(value)) {
+    if (NROW(try_call(expr, doubled, env)) == NROW(value)) {
       return(value)
     }
   }
@@ -148,7 +109,7 @@ freeze_cut <- function(expr, columns, env) {
   matched <- match.call(cut.default, expr)
   count <- try_call(matched$breaks, columns, env)
   x <- try_call(matched$x, columns, env)
-  if (!is_number(count) || count < 2 || !is.numeric(x) || !any(is.finite(x))) {
+  if (!all(is_number(count), is.numeric(x), any(is.finite(x)))) {
     return(expr)
   }
   ends <- range(x, finite = TRUE)
@@ -170,7 +131,7 @@ check_row_wise <- function(expr, label, value, columns, n, env) {
     )
     together <- take_rows(value, rows)
     same <- all.equal(comparable(together), comparable(alone))
-    if (!isTRUE(same) && !all(is.na(together))) {
+    if (!isTRUE(same) && !(is.null(alone) && all(is.na(together)))) {
       stop_row_dependence(label)
     }
   }
@@ -184,8 +145,13 @@ stop_row_dependence <- function(label) {
   )
 }
 
-# Freezes a call on the training columns. Returns the call and its value. For
-# an R model, a call with no value of its own, such as s(x), passes unchanged.
+# Terms such as s(x) and (1 | g) mean something only to the model.
+is_model_syntax <- function(expr, columns, env) {
+  value <- try_call(expr, columns, env)
+  is_bar(expr) || call_name(expr) == "(" || is.null(value) || !is.atomic(value)
+}
+
+# Freezes a call on the training columns. Returns the call and its value.
 learn_call <- function(expr, label, columns, n, env, features) {
   columns <- columns[names(columns) %in% free_variables(expr)]
   if (features && call_name(expr) == "offset") {
@@ -196,11 +162,8 @@ learn_call <- function(expr, label, columns, n, env, features) {
     )
   }
   frozen <- freeze_call(expr, columns, n, env)
-  if (!features) {
-    value <- try_call(frozen, columns, env)
-    if (is_bar(expr) || call_name(expr) == "(" || !is.atomic(value) || is.null(value)) {
-      return(list(call = expr))
-    }
+  if (!features && is_model_syntax(frozen, columns, env)) {
+    return(list(call = expr))
   }
   value <- evaluate_call(frozen, label, columns, n, env)
   check_row_wise(frozen, label, value, columns, n, env)

@@ -123,7 +123,9 @@ add_call <- function(expr, state) {
 }
 
 cross_terms <- function(left, right) {
-  count <- as.double(length(left)) * length(right)
+  # Terms on both sides meet themselves, and meet each other twice.
+  shared <- sum(left %in% right)
+  count <- as.double(length(left)) * length(right) - choose(shared + 1, 2)
   check_limit("interactions", count, "The formula")
   pairs <- Map(c, rep(left, each = length(right)), rep(right, length(left)))
   unique(lapply(pairs, function(labels) {
@@ -153,8 +155,11 @@ blueprint_formula <- function(blueprint) {
     Reduce(function(left, right) call(operator, left, right), parts)
   }
   terms <- blueprint$terms
-  places <- split(match(unlist(terms), labels), rep(seq_along(terms), lengths(terms)))
-  terms <- lapply(places, function(place) join(":", variables[sort(place)]))
+  owners <- rep(seq_along(terms), lengths(terms))
+  places <- split(match(unlist(terms), labels), owners)
+  terms <- lapply(places, function(place) {
+    join(":", variables[if (length(place) > 1) sort(place) else place])
+  })
   rhs <- if (length(terms) > 0) join("+", terms) else 1
   if (!blueprint$intercept) {
     rhs <- call("-", rhs, 1)

@@ -14,11 +14,13 @@
 #' | Members of an ensemble, or replicates of a statistic | 10,000,000 |
 #' | Distinct resamples that `bag_statistic(exact = TRUE)` lists | 1,000,000 |
 #'
+#' Two learners have limits of their own. [learner_linear()] takes 2,000
+#' coefficients, or any number of them with at most 2,000 rows.
+#' [learner_nnet()] takes 10,000 network weights.
+#'
 #' A factor among the predictors may have any number of levels. To predict
 #' more rows than a table may hold, predict them in parts: a row's answer does
 #' not depend on the other rows.
-#'
-#' The error has the class `bagwise_error_limit`.
 #'
 #' @seealso [bagwise-data] for how a table is read.
 #' @name bagwise-limits
@@ -26,7 +28,7 @@ NULL
 
 limits <- list(
   rows = 1e8, columns = 1e6, cells = 2e9, classes = 1e4, interactions = 1e5,
-  members = 1e7, resamples = 1e7, enumeration = 1e6
+  members = 1e7, resamples = 1e6
 )
 
 # `source` names the argument at fault; `advice` is a sentence on what to do.

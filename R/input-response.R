@@ -6,23 +6,17 @@
 locate_response <- function(lhs, table, env) {
   holders <- character()
   localise <- function(expr) {
-    used <- intersect(free_variables(expr), names(table$columns))
-    outside <- length(used) == 0 &&
-      (is.name(expr) || call_name(expr) %in% c("$", "[", "[[", "with"))
-    value <- if (outside) try_call(expr, NULL, env)
-    if (is.list(value) || is.atomic(value) && !is.null(value)) {
-      if (NROW(value) == table$n) {
-        twins <- find_twins(read_column(value, label_of(expr)), table$columns)
-        named <- intersect(twins, mentioned_names(expr))
-        twins <- if (length(named) > 0) named else twins
-        holders <<- c(holders, twins)
-        name <- c(twins, label_of(expr))[1]
-        if (length(twins) == 0) table$columns[[name]] <<- value
-        return(as.name(name))
-      }
+    value <- outside_values(expr, table, env)
+    if (!is.null(value)) {
+      twins <- find_twins(read_column(value, label_of(expr)), table$columns)
+      named <- intersect(twins, mentioned_names(expr))
+      twins <- if (length(named) > 0) named else twins
+      holders <<- c(holders, twins)
+      if (length(twins) == 0) table$columns[[label_of(expr)]] <<- value
+      return(as.name(c(twins, label_of(expr))[1]))
     }
     for (i in seq_along(expr)[-1]) {
-      if (is.call(expr) && length(free_variables(expr[[i]])) > 0) {
+      if (length(free_variables(expr[[i]])) > 0) {
         expr[[i]] <- localise(expr[[i]])
       }
     }
@@ -31,12 +25,23 @@ locate_response <- function(lhs, table, env) {
   lhs <- localise(lhs)
   variables <- intersect(free_variables(lhs), names(table$columns))
   if (length(variables) == 0) {
-    take_columns(table, if (is.name(lhs)) label_of(lhs) else c(all.vars(lhs), label_of(lhs))[1])
+    # Stops with the name of the column that is absent.
+    take_columns(table, c(all.vars(lhs), label_of(lhs))[1])
   }
   list(
     expr = lhs, table = table, variables = variables,
     holders = union(variables, holders)
   )
+}
+
+# The value for each row that a name or a subscript finds outside the table.
+outside_values <- function(expr, table, env) {
+  looks_up <- is.name(expr) || call_name(expr) %in% c("$", "[", "[[", "with")
+  source <- if (call_name(expr) == "with") expr[[2]] else expr
+  if (looks_up && !any(free_variables(source) %in% names(table$columns))) {
+    value <- try_call(expr, NULL, env)
+    if (!is.function(value) && NROW(value) == table$n) value
+  }
 }
 
 # The names of the columns with the same values as `value`.
@@ -81,20 +86,21 @@ check_not_in_x <- function(y, columns) {
 # Returns the response for every row, and what encode_response() needs.
 learn_response <- function(expr, variables, table, env) {
   label <- label_of(expr)
-  columns <- read_columns(take_columns(table, variables))
+  inputs <- columns <- read_columns(take_columns(table, variables))
   if (is.call(expr)) {
     learned <- learn_call(expr, label, columns, table$n, env, features = TRUE)
     value <- read_response(learned$value, label)
   } else {
     learned <- NULL
-    value <- read_response(columns[[1]], label)
+    inputs[[1]] <- value <- read_response(columns[[1]], label)
+    # An R model would take a logical response for numbers.
     columns[[1]] <- if (is.logical(value)) as_outcome(value) else value
   }
   list(
     y = as_outcome(value), columns = columns,
     blueprint = list(
       label = label, call = learned$call,
-      inputs = make_prototypes(if (is.call(expr)) columns else stats::setNames(list(value), label)),
+      inputs = make_prototypes(inputs),
       prototype = make_prototypes(list(value))[[1]]
     )
   )

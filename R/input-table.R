@@ -124,8 +124,7 @@ resolve_column <- function(expr, data, env, name) {
       )
     }
   )
-  if (is.character(value) && length(value) == 1 && !is.null(table) &&
-    (table$n != 1 || value %in% known)) {
+  if (names_a_column(value, table)) {
     expr <- value
     value <- take_columns(table, value)[[1]]
   }
@@ -135,6 +134,12 @@ resolve_column <- function(expr, data, env, name) {
     }
   }
   value
+}
+
+# In a table of one row, a string may be that row's own value.
+names_a_column <- function(value, table) {
+  is.character(value) && length(value) == 1 && !is.null(table) &&
+    (table$n != 1 || value %in% names(table$columns))
 }
 
 # The names and strings in a short expression: `w`, `d$w` and `d[["w"]]` all

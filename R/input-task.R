@@ -54,7 +54,8 @@ encode_xy <- function(x, y, columns = list(), features = TRUE,
   }
   y <- read_column(y, "y")
   if (!trusted && length(known) > 1 && !is.null(colnames(x))) {
-    check_not_in_x(y, if (direct) suspect_columns(x, y, known) else table$columns)
+    suspects <- if (direct) suspect_columns(x, y, known) else table$columns
+    check_not_in_x(y, suspects)
   }
   used <- if (direct) known else drop_empty(known, table)
   response <- make.unique(c(known, "y"))[length(known) + 1]
@@ -88,54 +89,20 @@ suspect_columns <- function(x, y, names) {
 }
 
 drop_empty <- function(names, table) {
-  empty <- names(table$columns)[is_empty_column(table$columns)]
-  if (length(empty) == 0) {
-    return(names)
-  }
-  # A name that two columns share stays, to be refused.
-  full <- names(table$columns)[!is_empty_column(table$columns)]
-  names[names %in% full]
+  names[names %in% names(table$columns)[!is_empty_column(table$columns)]]
 }
 
 # With no data, the variables are those in the formula's environment that are
 # as long as the response.
 workspace_table <- function(formula, env) {
   n <- NROW(try_call(formula[[2]], NULL, env))
-  values <- mget(all.vars(formula), env, ifnotfound = list(NULL), inherits = TRUE)
+  names <- all.vars(formula)
+  values <- mget(names, env, ifnotfound = list(NULL), inherits = TRUE)
   values <- Filter(function(value) is.atomic(value) && NROW(value) == n, values)
-  if (n == 0 || "." %in% all.vars(formula)) {
+  if (n == 0 || "." %in% names) {
     stop_bagwise("argument", "`data` is missing: give a data frame.")
   }
   new_data_frame(values, n)
-}
-
-# The columns that the predictors need. Any other name in a call must be a
-# constant: values for each row that are not in the table cannot be matched to
-# new rows.
-formula_inputs <- function(model, table, env) {
-  labels <- as.character(unique(unlist(model$terms)))
-  inputs <- labels[!labels %in% names(model$calls)]
-  known <- names(table$columns)
-  for (label in names(model$calls)) {
-    variables <- free_variables(model$calls[[label]])
-    outside <- setdiff(variables, known)
-    for (name in outside) {
-      value <- get0(name, env)
-      if (is.data.frame(value) && nrow(value) == table$n) {
-        stop_bagwise(
-          "formula",
-          quote_name(label), " takes its values from ", quote_name(name),
-          ", so new data could not change them. Name the column alone, and ",
-          "pass the table as `data`."
-        )
-      }
-      if (is.null(value) || all(variables %in% outside) && !is.function(value)) {
-        inputs <- c(inputs, name)
-      }
-    }
-    inputs <- c(inputs, intersect(variables, known))
-  }
-  unique(inputs)
 }
 
 build_task <- function(table, model, response_variables, columns, features) {
@@ -168,87 +135,4 @@ build_task <- function(table, model, response_variables, columns, features) {
     )
   )
   c(list(x = learned$x), task, list(blueprint = blueprint))
-}
-
-learn_matrix <- function(model, rows) {
-  prototypes <- vector("list", length(model$inputs))
-  names(prototypes) <- model$inputs
-  list(
-    x = as_double_matrix(take_rows(model$matrix, rows)), inputs = prototypes,
-    calls = list(), predictors = prototypes
-  )
-}
-
-as_double_matrix <- function(x) {
-  if (!is.double(x)) {
-    storage.mode(x) <- "double"
-  }
-  x
-}
-
-learn_predictors <- function(inputs, model, rows, n, features) {
-  labels <- as.character(unique(unlist(model$terms)))
-  inputs <- read_columns(inputs)
-  # Text is judged on all rows: a stray "Total" spoils a column of numbers even
-  # if its row is left out. Text that only calls use stays text, for nchar().
-  for (j in which(!is_plain(inputs))) {
-    name <- names(inputs)[j]
-    if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && name %in% labels) {
-      inputs[[j]] <- read_categories(inputs[[j]], name)
-    }
-    inputs[[j]] <- drop_unused_levels(take_rows(inputs[[j]], rows))
-  }
-  if (!is.null(rows)) {
-    long <- vapply(inputs, NROW, 0) > n
-    inputs[long] <- lapply(inputs[long], take_rows, rows)
-  }
-  learned <- Map(
-    learn_call, model$calls, names(model$calls),
-    MoreArgs = list(inputs, n, environment(model$formula), features)
-  )
-  values <- lapply(learned, `[[`, "value")
-  if (features) {
-    for (label in names(Filter(is_category, values))) {
-      values[[label]] <- drop_unused_levels(as_categories(values[[label]], label))
-    }
-    predictors <- c(inputs, values)[labels]
-    check_table_size(n, sum(column_widths(predictors)), "The encoded table")
-  } else {
-    predictors <- inputs <- factors_for_model(inputs, model$calls, values)
-  }
-  list(
-    x = if (features) bind_columns(predictors, n) else predictors,
-    inputs = make_prototypes(inputs), calls = lapply(learned, `[[`, "call"),
-    predictors = make_prototypes(predictors)
-  )
-}
-
-# An R model needs a factor in s(x, by = g) and factor(g), but text in nchar(g).
-factors_for_model <- function(inputs, calls, values) {
-  computed <- !vapply(values, function(v) is.null(v) || is.factor(v), NA)
-  as_text <- unlist(lapply(calls[computed], free_variables))
-  for (name in setdiff(names(Filter(is.character, inputs)), as_text)) {
-    inputs[[name]] <- as_categories(inputs[[name]], name)
-  }
-  inputs
-}
-
-# The terms as columns of x. An interaction with a matrix has one for each of
-# the matrix's columns.
-term_columns <- function(terms, sources) {
-  crossed <- terms[lengths(terms) > 1]
-  places <- if (length(crossed) > 0) split(seq_along(sources), sources)
-  interactions <- lapply(crossed, function(term) {
-    sets <- list(integer())
-    for (label in term) {
-      sets <- unlist(lapply(places[[label]], function(j) {
-        lapply(sets, c, j)
-      }), recursive = FALSE)
-    }
-    lapply(sets, function(set) set[order(set)])
-  })
-  list(
-    main_effects = which(sources %in% unlist(terms[lengths(terms) == 1])),
-    interactions = as.list(unlist(interactions, recursive = FALSE))
-  )
 }

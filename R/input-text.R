@@ -1,0 +1,130 @@
+# Text that is not the categories it seems to be: numbers and dates that
+# read.csv() could not read, and one label spelled in two ways.
+
+check_encoding <- function(labels, name) {
+  invalid <- labels[!validEnc(labels)]
+  if (length(invalid) > 0) {
+    stop_bagwise(
+      "text",
+      quote_name(name), " has text in another encoding, such as ",
+      quote_text(invalid[1]), ". Read the file again with its encoding, as in ",
+      "read.csv(file, fileEncoding = \"latin1\")."
+    )
+  }
+}
+
+# Training text as a factor, once it is clear that it holds categories. A
+# factor is the user's word for that, so it gets a warning at most: read.csv()
+# may have made it.
+read_categories <- function(value, name, response = FALSE) {
+  categories <- as_categories(value, name)
+  labels <- levels(categories)
+  declared <- is.factor(value)
+  fault <- c(
+    explain_numbers(labels, declared), explain_dates(labels, declared),
+    explain_case(labels, declared), if (response) explain_markers(labels)
+  )
+  if (length(fault) > 0 && declared) {
+    warn_bagwise("text", quote_name(name), fault[1])
+  } else if (length(fault) > 0) {
+    stop_bagwise(
+      "text",
+      quote_name(name), fault[1],
+      " If these are categories as they stand, make it a factor with factor()."
+    )
+  }
+  categories
+}
+
+not_numbers <- function(labels) {
+  labels <- labels[!is.na(labels) & validEnc(labels)]
+  labels[is.na(suppressWarnings(as.double(labels)))]
+}
+
+# With more labels than this, "12 kg" is a measurement and not a dose group.
+few_labels <- 20
+
+explain_numbers <- function(labels, declared) {
+  digits <- "[.,]?\\d[\\d.,'\\h]*([eE][-+]?\\d+)?"
+  mark <- "[^\\p{L}\\d]{0,4}"
+  unit <- if (length(labels) > few_labels) "([^\\d]{1,8}\\d?)?"
+  pattern <- paste0("^", mark, "(\\p{Lu}{3}\\h)?", digits, mark, unit, "$")
+  numeric <- grepl(pattern, labels, perl = TRUE)
+  if (sum(numeric) <= length(labels) / 2) {
+    return(NULL)
+  }
+  odd <- not_numbers(c(labels[!numeric], labels[numeric]))
+  codes <- if (declared) {
+    length(odd) == 0 || length(labels) <= few_labels ||
+      all(grepl("^[[(].+,.+[])]$", labels))
+  } else {
+    length(labels) <= 10 && all(grepl("^-?[0-9]+$", labels))
+  }
+  if (codes) {
+    return(NULL)
+  }
+  paste0(
+    " is text, but mostly numbers, with values such as ",
+    quote_text(c(odd, labels)[1]), ". ", advise_on_number(odd[1], pattern)
+  )
+}
+
+advise_on_number <- function(odd, pattern) {
+  if (is.na(odd)) {
+    "Convert it with as.numeric()."
+  } else if (grepl("^-?[0-9]*,[0-9]+$", odd)) {
+    paste(
+      "For decimal commas, read the file with `dec = \",\"`. For thousands,",
+      "remove the commas with gsub(), then use as.numeric()."
+    )
+  } else if (grepl(pattern, odd, perl = TRUE)) {
+    "Remove the signs and separators with gsub(), then use as.numeric()."
+  } else {
+    paste(
+      "If that marks a missing value, name it in read.csv()'s `na.strings`.",
+      "If it is a heading or a note, remove its row and use as.numeric()."
+    )
+  }
+}
+
+explain_dates <- function(labels, declared) {
+  pattern <- paste0(
+    "^(\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}|\\d{1,2}:\\d\\d|",
+    "\\d{1,2}[- ]\\p{L}{3,9}[- ]\\d{2,4}|\\p{L}{3,9} \\d{1,2}, \\d{4})"
+  )
+  dates <- labels[grepl(pattern, labels, perl = TRUE)]
+  if (!declared && length(dates) > length(labels) / 2) {
+    paste0(
+      " is text, but holds dates or times, such as ", quote_text(dates[1]),
+      ". Convert it with as.Date() or as.POSIXct()."
+    )
+  }
+}
+
+explain_case <- function(labels, declared) {
+  # In a factor, short codes such as the genotypes AA and Aa are meant.
+  if (declared) {
+    labels <- labels[nchar(labels) > 2]
+  }
+  folded <- tolower(gsub("\\h+", " ", labels, perl = TRUE))
+  twin <- anyDuplicated(folded)
+  if (twin > 0) {
+    paste0(
+      " has the values ", enumerate(quote_text(labels[folded == folded[twin]])),
+      ", which differ only in letter case or spacing. If they are one ",
+      "category, spell them alike, for example with tolower()."
+    )
+  }
+}
+
+# Among predictors such a label does no harm. In the response it is a class.
+explain_markers <- function(labels) {
+  markers <- c("NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "?", "#VALUE!")
+  found <- intersect(labels, markers)
+  if (length(found) > 0) {
+    paste0(
+      " has the class ", quote_text(found[1]), ". If that marks a missing ",
+      "value, set it to NA, or name it in read.csv()'s `na.strings`."
+    )
+  }
+}

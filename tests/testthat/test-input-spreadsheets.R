@@ -1,0 +1,64 @@
+sheet_lines <- function(d = input_table(), sep = ",") {
+  c(paste(names(d), collapse = sep), do.call(paste, c(d, sep = sep)))
+}
+
+bag_sheet <- function(lines, formula = y ~ ., ...) {
+  d <- utils::read.csv(text = lines, ...)
+  unname(predict(suppressMessages(small_bag(formula, d)), input_table()))
+}
+
+test_that("spaces, empty rows and empty columns give the clean result", {
+  lines <- sheet_lines()
+  padded <- c(lines[1:9], gsub(",", " , ", lines[-(1:9)]))
+  sheets <- list(padded, paste0(lines, ",,"), append(lines, c(",,", ",,"), 9))
+  for (formula in c(y ~ ., g ~ .)) {
+    for (sheet in sheets) {
+      expect_identical(bag_sheet(sheet, formula), bag_sheet(lines, formula))
+      expect_identical(
+        bag_sheet(sheet, formula, stringsAsFactors = TRUE) |> as.character(),
+        bag_sheet(lines, formula, stringsAsFactors = TRUE) |> as.character()
+      )
+    }
+  }
+})
+
+test_that("a misread sheet is refused with its cause", {
+  d <- transform(input_table(), y = round(y, 1))
+  lines <- sheet_lines(d)
+  with_cell <- function(column, text) {
+    d[[column]][4] <- text
+    sheet_lines(d)
+  }
+  commas <- chartr(".", ",", sheet_lines(d, ";"))
+  expect_snapshot({
+    show_error(bag_sheet(sheet_lines(d, ";")))
+    show_error(bag_sheet(commas, sep = ";"))
+    show_error(bag_sheet(c("Survey,,", ",,", lines)))
+    show_error(bag_sheet(with_cell("x", "n/a")))
+    show_error(bag_sheet(with_cell("y", "12%")))
+    show_error(bag_sheet(with_cell("g", "RED")))
+    show_error(bag_sheet(with_cell("g", "#N/A"), g ~ .))
+    show_error(bag_sheet(sheet_lines(transform(d, x = .Date(x)))))
+    show_error(bag_sheet(c(lines, "465,Total,170")))
+    show_error(bag_sheet(c(lines, paste0(",,", sum(d$y)))))
+    show_error(bag_sheet(c(sheet_lines(d[c(2, 1, 3)]), "Source: us"), g ~ .))
+  })
+})
+
+test_that("a factor is taken at its word, with a warning if it looks misread", {
+  d <- input_table()
+  expect_silent(small_bag(y ~ ., transform(d, x = factor(x))))
+  expect_silent(small_bag(y ~ ., transform(d, x = cut(x, 25))))
+  expect_silent(small_bag(y ~ ., transform(d, g = factor(c("AA", "Aa")))))
+  expect_warning(
+    small_bag(y ~ ., transform(d, x = factor(paste0(x, ",5")))),
+    "mostly numbers"
+  )
+  expect_warning(small_bag(y ~ ., cbind(X = 1:30, d)), "row numbers")
+})
+
+test_that("text in the wrong encoding is refused", {
+  skip_if_not(l10n_info()$`UTF-8`)
+  d <- transform(input_table(), g = rawToChar(as.raw(c(0x67, 0xf6))))
+  expect_error(bag(y ~ ., d), "`g` has text in another encoding")
+})
