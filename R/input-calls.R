@@ -54,9 +54,7 @@ freeze_call <- function(expr, columns, n, env, whole = TRUE) {
   if (call_name(expr) == "cut") {
     return(freeze_cut(expr, columns, env))
   }
-  # A model keeps the constants of scale() only in its plainest form.
-  plain <- identical(expr[[1]], quote(scale)) && length(expr) == 2
-  if (!whole && (call_name(expr) != "scale" || plain)) {
+  if (!whole && model_can_freeze(expr)) {
     return(expr)
   }
   value <- try_call(expr, columns, env)
@@ -66,6 +64,12 @@ freeze_call <- function(expr, columns, n, env, whole = TRUE) {
     value <- try_call(expr, lapply(columns, take_rows, complete), env)
   }
   if (is.null(value)) expr else predict_call(value, expr)
+}
+
+# A model keeps the constants of scale() only in its plainest form.
+model_can_freeze <- function(expr) {
+  call_name(expr) != "scale" ||
+    identical(expr[[1]], quote(scale)) && length(expr) == 2
 }
 
 predict_call <- function(value, expr) {

@@ -26,17 +26,21 @@ read_column <- function(value, name) {
   if (is.data.frame(value) && length(value) == 1) {
     return(read_column(value[[1]], name))
   }
-  wide <- length(value) != NROW(value)
-  readable <- c("double", "integer", "logical", if (!wide) "character")
-  if (!typeof(value) %in% readable || (wide && !is.matrix(value))) {
+  if (!typeof(value) %in% c("double", "integer", "logical", "character")) {
     stop_unreadable(value, name)
   }
-  if (wide) {
-    numbers <- read_numbers(value, name)
-    matrix(numbers, nrow(value), ncol(value), dimnames = list(
-      NULL, colnames(value)
-    ))
-  } else if (is.factor(value)) {
+  if (length(value) == NROW(value)) {
+    return(read_vector(value, name))
+  }
+  if (!is.matrix(value) || is.character(value)) {
+    stop_unreadable(value, name)
+  }
+  names <- list(NULL, colnames(value))
+  matrix(read_numbers(value, name), nrow(value), ncol(value), dimnames = names)
+}
+
+read_vector <- function(value, name) {
+  if (is.factor(value)) {
     new_factor(as.integer(value), levels(value), is.ordered(value))
   } else if (inherits(value, "Date")) {
     .Date(as.double(value))
@@ -139,6 +143,11 @@ conform_column <- function(value, prototype, name) {
     }
     stop_changed_type(value, prototype, name)
   }
+  match_prototype(value, prototype, name)
+}
+
+# `value` has the prototype's type, and takes its levels, units or time zone.
+match_prototype <- function(value, prototype, name) {
   if (is.factor(prototype)) {
     value <- match_levels(value, prototype, name)
   } else if (is.character(prototype)) {
@@ -210,8 +219,7 @@ describe_columns <- function(prototypes, split_matrices = TRUE) {
   for (j in which(!vapply(prototypes, is.null, NA, USE.NAMES = FALSE))) {
     value <- prototypes[[j]]
     if (is.matrix(value) && split_matrices) {
-      parts <- colnames(value)
-      parts <- if (is.null(parts)) seq_len(ncol(value)) else parts
+      parts <- colnames(value, do.NULL = FALSE, prefix = "")
       labels[[j]] <- paste0(labels[[j]], parts, recycle0 = TRUE)
     } else if (is_category(value) || is.logical(value)) {
       kinds[j] <- if (is.ordered(value)) "ordered" else "factor"

@@ -48,20 +48,7 @@ as_double_matrix <- function(x) {
 
 learn_predictors <- function(inputs, model, rows, n, features) {
   labels <- as.character(unique(unlist(model$terms)))
-  inputs <- read_columns(inputs)
-  # Text is judged on all rows: a stray "Total" spoils a column of numbers even
-  # if its row is left out. Text that only calls use stays text, for nchar().
-  bare <- names(inputs) %in% labels
-  for (j in which(!is_plain(inputs))) {
-    if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && bare[j]) {
-      inputs[[j]] <- read_categories(inputs[[j]], names(inputs)[j])
-    }
-  }
-  if (!is.null(rows)) {
-    inputs <- lapply(inputs, take_rows, rows)
-  }
-  factors <- !is_plain(inputs)
-  inputs[factors] <- lapply(inputs[factors], drop_unused_levels)
+  inputs <- read_inputs(inputs, labels, rows)
   learned <- Map(
     learn_call, model$calls, names(model$calls),
     MoreArgs = list(inputs, n, environment(model$formula), features)
@@ -82,6 +69,25 @@ learn_predictors <- function(inputs, model, rows, n, features) {
     inputs = make_prototypes(inputs), calls = lapply(learned, `[[`, "call"),
     predictors = make_prototypes(predictors)
   )
+}
+
+# `labels` are the variables of the formula, which may be bare columns.
+read_inputs <- function(inputs, labels, rows) {
+  inputs <- read_columns(inputs)
+  # Text is judged on all rows: a stray "Total" spoils a column of numbers even
+  # if its row is left out. Text that only calls use stays text, for nchar().
+  bare <- names(inputs) %in% labels
+  for (j in which(!is_plain(inputs))) {
+    if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && bare[j]) {
+      inputs[[j]] <- read_categories(inputs[[j]], names(inputs)[j])
+    }
+  }
+  if (!is.null(rows)) {
+    inputs <- lapply(inputs, take_rows, rows)
+  }
+  factors <- !is_plain(inputs)
+  inputs[factors] <- lapply(inputs[factors], drop_unused_levels)
+  inputs
 }
 
 # An R model needs a factor in s(x, by = g) and factor(g), but text in nchar(g).

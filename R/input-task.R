@@ -14,8 +14,9 @@
 #     predictors  prototypes of the columns and calls that make up x.
 
 encode_formula <- function(formula, data, columns = list(), features = TRUE) {
-  if (!inherits(formula, "formula") || length(formula) != 3) {
-    stop_argument("formula", "a formula with a response, as `y ~ x`", formula)
+  check_class(formula, "formula", "a formula such as `y ~ x`")
+  if (length(formula) != 3) {
+    stop_bagwise("formula", "`formula` needs a response, as in `y ~ x`.")
   }
   env <- environment(formula)
   env <- if (is.null(env)) globalenv() else env
