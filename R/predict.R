@@ -174,9 +174,9 @@ reduce_members <- function(fit, x, run, reduce) {
 
 # Rows x members, at a byte each.
 inbag_flags <- function(bags) {
-  flags <- vapply(seq_along(bags$seeds), function(member) {
-    as.raw(member_counts(bags, member) > 0)
-  }, raw(bags$n))
+  flags <- by_row_blocks(length(bags$seeds), bags$n, function(members) {
+    as.raw(bag_counts(select_bags(bags, members)) > 0L)
+  }, cells = 2^18)
   dim(flags) <- c(bags$n, length(bags$seeds))
   flags
 }

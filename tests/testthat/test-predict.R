@@ -103,6 +103,8 @@ test_that("rows in many blocks get the answers of one block", {
   expect_identical(
     predict(fit, new[rep(1:7, 620), ]), rep(predict(fit, new), 620)
   )
+  bags <- draw_bags(1000, 300, TRUE, 1)
+  expect_identical(inbag_flags(bags) == 1, bag_counts(bags) > 0)
 })
 
 test_that("standard errors and intervals have predict.lm()'s shapes", {
