@@ -62,5 +62,5 @@ reaches_outside <- function(fun) {
 # A user's function with the variables that it uses and no others, so that a
 # saved fit works in a new process and carries nothing else.
 detach_function <- function(fun) {
-  if (reaches_outside(fun)) fun else capture_value(fun, new.env())
+  capture_value(fun, new.env())
 }

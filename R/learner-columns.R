@@ -50,14 +50,16 @@ design_width <- function(plan) {
 design_matrix <- function(x, plan) {
   check_table_size(nrow(x), design_width(plan), "The table of indicators")
   columns <- lapply(plan, `[[`, "columns")
-  if (all(lengths(columns) == 1) && is.null(unlist(lapply(plan, `[[`, "codes")))) {
+  codes <- unlist(lapply(plan, `[[`, "codes"))
+  if (all(lengths(columns) == 1) && is.null(codes)) {
     columns <- as.integer(unlist(columns))
     whole <- identical(columns, seq_len(ncol(x)))
     return(if (whole) x else x[, columns, drop = FALSE])
   }
   do.call(cbind, lapply(plan, function(term) {
     parts <- Map(function(column, codes) {
-      if (is.null(codes)) matrix(x[, column]) else outer(x[, column], codes, "==")
+      values <- x[, column]
+      if (is.null(codes)) matrix(values) else outer(values, codes, "==")
     }, term$columns, term$codes)
     unname(Reduce(cross_columns, parts)) + 0
   }))
@@ -73,7 +75,8 @@ absent_codes <- function(x, rows, columns, blueprint) {
   absent <- lapply(columns, function(column) {
     which(tabulate(x[rows, column], length(blueprint$levels[[column]])) == 0)
   })
-  list(columns = columns[lengths(absent) > 0], codes = absent[lengths(absent) > 0])
+  lacking <- lengths(absent) > 0
+  list(columns = columns[lacking], codes = absent[lacking])
 }
 
 # Blanks the answers for rows with a level that the member never saw.

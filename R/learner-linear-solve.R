@@ -1,6 +1,6 @@
 # Least squares and ridge for every member of an ensemble.
 
-# Returns `coefficients` (the intercept and columns x outputs x members, NA where
+# Returns `coefficients` (terms x outputs x members, the intercept first, NA if
 # aliased) and the `centre` of each column in each member. The normal equations
 # are solved in C; a member for which they lose accuracy gets a decomposition.
 solve_linear <- function(design, task, bags, lambda, run) {
@@ -60,11 +60,12 @@ ridge_by_svd <- function(x, y, penalty) {
   free <- penalty == 0
   base <- qr(x[, free, drop = FALSE])
   root <- sqrt(penalty[!free])
-  parts <- svd(qr.resid(base, scale_columns(x[, !free, drop = FALSE], 1 / root)))
+  shrunk <- x[, !free, drop = FALSE]
+  parts <- svd(qr.resid(base, scale_columns(shrunk, 1 / root)))
   gain <- parts$d / (parts$d^2 + 1) * (parts$d > 1e-12 * max(parts$d))
   slopes <- parts$v %*% (gain * crossprod(parts$u, qr.resid(base, y))) / root
   coefficients <- matrix(0, ncol(x), ncol(y))
   coefficients[!free, ] <- slopes
-  coefficients[free, ] <- qr.coef(base, y - x[, !free, drop = FALSE] %*% slopes)
+  coefficients[free, ] <- qr.coef(base, y - shrunk %*% slopes)
   coefficients
 }

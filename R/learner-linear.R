@@ -71,8 +71,8 @@ check_linear_size <- function(coefficients, rows, most = 2000) {
   if (min(coefficients, rows) > most) {
     stop_bagwise(
       "limit",
-      "The linear model has ", format_count(coefficients), " coefficients, and ",
-      "on more than ", format_count(most), " rows the limit is ",
+      "The linear model has ", format_count(coefficients), " coefficients, ",
+      "and on more than ", format_count(most), " rows the limit is ",
       format_count(most), ". Use fewer predictors or levels."
     )
   }
@@ -85,15 +85,15 @@ fit_linear_members <- function(learner, task, bag_sets, run) {
   plan <- linear_plan(blueprint)
   check_linear_size(design_width(plan), nrow(task$x))
   design <- design_matrix(task$x, plan)
-  names <- list(c("(Intercept)", linear_names(plan, blueprint)), blueprint$classes)
+  terms <- c("(Intercept)", linear_names(plan, blueprint))
   factors <- which(lengths(blueprint$levels) > 0)
   lapply(bag_sets, function(bags) {
     solved <- solve_linear(design, task, bags, learner$settings$lambda, run)
     lapply(seq_along(bags$seeds), function(i) {
       member <- list(
         coefficients = matrix(
-          solved$coefficients[, , i], length(names[[1]]),
-          dimnames = names
+          solved$coefficients[, , i], length(terms),
+          dimnames = list(terms, blueprint$classes)
         ),
         centre = solved$centre[, i], intercept = blueprint$intercept,
         seed = bags$seeds[i]
@@ -185,8 +185,8 @@ present_linear <- function(learner, member, task, counts) {
   list(coefficients = values)
 }
 
-#' @rawNamespace S3method(member_coefficients, bagwise_linear, linear_coefficients)
-linear_coefficients <- function(learner, member) {
+#' @rawNamespace S3method(member_coefficients, bagwise_linear, linear_coef)
+linear_coef <- function(learner, member) {
   member$coefficients[member$masked, ] <- NA
   values <- present_linear(learner, member)$coefficients
   if (is.matrix(values)) flatten_coefficients(values) else values

@@ -39,7 +39,7 @@ call_model <- function(learner, resample) {
   if (!is.null(resample$weights) && !weighted) {
     stop_unweighted()
   }
-  rm(list = c(".resample", ".weights", ".fit"), envir = scope)
+  scope$.resample <- scope$.weights <- scope$.fit <- NULL
   if (!is.null(frame)) {
     leave_frame(scope, frame, model, resample_argument(fit), resample$data)
   }
@@ -128,10 +128,13 @@ restore_resample <- function(scope, store, i) {
   }
   force(store)
   force(i)
-  delayedAssign(".resample", stored_resample(store, i)$data, assign.env = scope)
-  delayedAssign(".weights", stored_resample(store, i)$weights, assign.env = scope)
+  here <- environment()
+  delayedAssign(".resample", stored_resample(store, i)$data, here, scope)
+  delayedAssign(".weights", stored_resample(store, i)$weights, here, scope)
 }
 
+# Saved fits call this by name, so it and the layout of `store` are part of
+# their format.
 stored_resample <- function(store, i) {
   model_resample(store$recipe, bag_rows(store$bags, i))
 }

@@ -16,6 +16,7 @@ model_recipe <- function(learner, task) {
     frame = frame, y = if (is.factor(task$y)) task$y, weights = task$weights,
     blueprint = blueprint, formula = formula,
     constants = formula_constants(formula),
+    settings = suited_settings(learner, task$y),
     complete = length(blueprint$calls) == 0 && !anyNA(frame, recursive = TRUE),
     levels = lapply(categories, present_levels),
     gappy = if (learner$impute) names(Filter(anyNA, predictors)),
@@ -31,15 +32,16 @@ present_levels <- function(value) {
 category_values <- function(label, data, blueprint) {
   call <- blueprint$calls[[label]]
   if (is.null(call)) {
-    return(data[[label]])
+    return(.subset2(data, label))
   }
   eval(call, data, environment(blueprint$formula))
 }
 
 # Gives a factor column just these levels.
 keep_levels <- function(data, label, levels) {
-  if (is.factor(data[[label]]) && !identical(levels(data[[label]]), levels)) {
-    data[[label]] <- factor(data[[label]], levels)
+  column <- .subset2(data, label)
+  if (is.factor(column) && !identical(levels(column), levels)) {
+    data[[label]] <- factor(column, levels)
   }
   data
 }
@@ -57,8 +59,8 @@ model_resample <- function(recipe, rows) {
     data <- keep_levels(data, label, seen[[label]])
   }
   classes <- if (!is.null(recipe$y)) present_levels(recipe$y[rows])
-  for (label in recipe$response) {
-    data <- keep_levels(data, label, classes)
+  if (!is.null(classes) && !is.null(recipe$response)) {
+    data <- keep_levels(data, recipe$response, classes)
   }
   empty <- recipe$gappy[vapply(.subset(data, recipe$gappy), all_missing, NA)]
   list(

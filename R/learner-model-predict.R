@@ -46,29 +46,29 @@ predict_model <- function(model, newdata) {
 }
 
 # An lm holds its resample twice over, and predicts from its coefficients alone.
-slim_member <- function(member, learner) {
-  model <- member$model
+slim_model <- function(model) {
+  kept <- list(
+    coefficients = model$coefficients, xlevels = model$xlevels,
+    terms = model$terms, contrasts = model$contrasts,
+    linkinv = model$family$linkinv
+  )
+  class(kept) <- "bagwise_slim"
+  kept
+}
+
+is_slimmable <- function(model) {
   linear <- identical(class(model), "lm") ||
     identical(class(model), c("glm", "lm"))
-  slims <- linear && is.null(model$call$offset) &&
-    is.null(learner$functions$predict) && !reaches_outside(learner$functions$fit)
-  if (slims) {
-    kept <- list(
-      coefficients = model$coefficients, xlevels = model$xlevels,
-      terms = stats::delete.response(model$terms), contrasts = model$contrasts,
-      linkinv = model$family$linkinv
-    )
-    member$model <- structure(kept, class = "bagwise_slim")
-  }
-  member
+  linear && is.null(model$call$offset)
 }
 
 slim_design <- function(model, data) {
+  terms <- stats::delete.response(model$terms)
   frame <- stats::model.frame(
-    model$terms, data,
+    terms, data,
     na.action = stats::na.pass, xlev = model$xlevels
   )
-  design <- stats::model.matrix(model$terms, frame, model$contrasts)
+  design <- stats::model.matrix(terms, frame, model$contrasts)
   attr(design, "offset") <- stats::model.offset(frame)
   rownames(design) <- NULL
   design
@@ -91,7 +91,8 @@ shared_design <- function(x) {
   last <- design <- NULL
   function(member) {
     model <- member$model
-    if (!complete || !inherits(model, "bagwise_slim") || length(member$levels)) {
+    all_levels <- length(member$levels) == 0
+    if (!complete || !all_levels || !inherits(model, "bagwise_slim")) {
       return(NULL)
     }
     terms <- attributes(model$terms)
@@ -109,18 +110,20 @@ shared_design <- function(x) {
 
 # Whether the model takes columns as they are, and knows all of their levels.
 has_bare_columns <- function(model, x) {
-  variables <- as.list(attr(model$terms, "predvars"))[-1]
+  terms <- stats::delete.response(model$terms)
+  variables <- as.list(attr(terms, "predvars"))[-1]
+  levels <- lapply(.subset(x, names(model$xlevels)), levels)
   all(vapply(variables, is.name, NA)) &&
     all(as.character(variables) %in% names(x)) &&
-    identical(unname(lapply(unclass(x)[names(model$xlevels)], levels)),
-              unname(as.list(model$xlevels)))
+    identical(unname(levels), unname(as.list(model$xlevels)))
 }
 
 # `seen` are the classes that the member was fitted on, and `classes` all.
 model_outputs <- function(answer, count, seen, classes) {
   answer <- unwrap_answer(answer)
-  if (count == 1 && is.null(dim(answer)) && identical(names(answer), seen)) {
-    answer <- if (is.null(seen)) answer else t(answer)
+  # For one row, multinom() and polr() drop their matrix to a named vector.
+  if (count == 1 && length(seen) > 0 && identical(names(answer), seen)) {
+    answer <- t(answer)
   }
   if (NROW(answer) != count) {
     stop_answer(
@@ -129,14 +132,22 @@ model_outputs <- function(answer, count, seen, classes) {
     )
   }
   if (is.null(classes)) {
-    if (!is.numeric(answer) && !all(is.na(answer)) || NCOL(answer) != 1) {
-      stop_answer(describe_value(answer), ", not a number for each row")
-    }
-    return(matrix(as.double(answer)))
+    number_outputs(answer)
+  } else if (is.numeric(answer)) {
+    align_probabilities(as.matrix(answer), seen, classes)
+  } else {
+    class_outputs(answer, classes)
   }
-  if (is.numeric(answer)) {
-    return(align_probabilities(as.matrix(answer), seen, classes))
+}
+
+number_outputs <- function(answer) {
+  if (!is.numeric(answer) && !all(is.na(answer)) || NCOL(answer) != 1) {
+    stop_answer(describe_value(answer), ", not a number for each row")
   }
+  matrix(as.double(answer))
+}
+
+class_outputs <- function(answer, classes) {
   if (NCOL(answer) != 1) {
     stop_answer(describe_value(answer), ", not a class for each row")
   }
@@ -173,8 +184,8 @@ align_probabilities <- function(values, seen, classes) {
   }
   if (ncol(values) == 1 || is.null(colnames(values))) {
     stop_answer(
-      "numbers that name no class. For ", count_of(length(seen), "class", "classes"),
-      " it must give a matrix with the classes as its column names"
+      "numbers that name no class. For ", length(seen), " classes it must ",
+      "give a matrix with the classes as its column names"
     )
   }
   aligned <- matrix(0, nrow(values), length(classes))

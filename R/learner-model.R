@@ -14,22 +14,20 @@
 #' * Levels that a resample lacks are dropped, and the member abstains on rows
 #'   that have them. A factor with one level left is taken out of that member's
 #'   formula. A resample of one class predicts that class.
+#' * Unless you say otherwise, [glm()] gets `family = "binomial"` for classes,
+#'   and `nnet::nnet()` gets `linout = TRUE` for numbers outside 0 to 1.
 #' * An error stops the ensemble, and gives the member's number. A warning is
 #'   shown once, with the number of members that raised it.
 #'
 #' @section Predicting:
-#' `predict(model, newdata)` returns one answer for each row:
-#'
-#' | Response | Answer |
-#' | --- | --- |
-#' | Numeric | Numbers. |
-#' | Classes | Classes, or a matrix of probabilities with the classes as column names. |
-#' | Two classes | Either of those, or the probability of the second class. |
+#' `predict(model, newdata)` returns one answer for each row. For regression
+#' that is a number. For classification it is a class, or a row of a matrix of
+#' probabilities with the classes as column names. For two classes it may also
+#' be the probability of the second.
 #'
 #' The default asks [glm()] for the scale of the response, and
 #' `MASS::lda()`, `MASS::qda()`, `MASS::polr()` and `nnet::multinom()` for
-#' probabilities. `nnet::nnet()` needs `linout = TRUE` for regression, as it
-#' does when called alone.
+#' probabilities.
 #'
 #' @section What is saved:
 #' The fit keeps the variables that your functions name, as they were when it
@@ -62,7 +60,7 @@
 #' bag(mpg ~ wt + hp, mtcars, learner = lm, times = 25)
 #'
 #' logistic <- learner(glm, family = binomial)
-#' fit <- bag(factor(case) ~ spontaneous + induced, infert, logistic, times = 25)
+#' fit <- bag(factor(case) ~ spontaneous + induced, infert, logistic)
 #' predict(fit, infert[1:3, ], type = "prob")
 #'
 #' stepwise <- function(formula, data) step(lm(formula, data), trace = 0)
@@ -75,7 +73,7 @@ learner <- function(fit, predict = stats::predict, ..., impute = NULL) {
   impute <- if (is.null(impute)) !keeps_missing(fit) else check_flag(impute)
   name <- exported_name(fit)
   label <- if (is.null(name)) "your own model" else paste0(deparse(name), "()")
-  short <- vapply(arguments, function(one) is.atomic(one) && length(one) < 2, NA)
+  short <- vapply(arguments, is.atomic, NA) & lengths(arguments) < 2
   learner <- new_learner("model", label, arguments[short], features = FALSE)
   if (!all(short)) {
     # In an environment, they are saved once and not with each member's call.
@@ -94,7 +92,8 @@ check_model_arguments <- function(arguments, fit) {
   if (sum(nzchar(given)) < length(arguments) || anyDuplicated(given)) {
     stop_bagwise("argument", "Give each argument for `fit` its own name.")
   }
-  by_row <- intersect(given, c("formula", "data", "weights", "subset", "offset"))
+  reserved <- c("formula", "data", "weights", "subset", "offset")
+  by_row <- intersect(given, reserved)
   if (length(by_row) > 0) {
     stop_bagwise(
       "argument",
@@ -109,9 +108,8 @@ check_model_arguments <- function(arguments, fit) {
   }
   unused <- if (!"..." %in% taken) setdiff(given, taken)
   if (length(unused) > 0) {
-    stop_bagwise(
-      "unused", "`fit` has no argument ", enumerate(quote_name(unused), "or"), "."
-    )
+    listed <- enumerate(quote_name(unused), "or")
+    stop_bagwise("unused", "`fit` has no argument ", listed, ".")
   }
 }
 
@@ -125,7 +123,9 @@ exported_name <- function(fun) {
   if (!isNamespace(home)) {
     return(NULL)
   }
-  for (name in sort(getNamespaceExports(home), method = "radix")) {
+  # Looking at a function loads it, so the likeliest go first.
+  exports <- sort(getNamespaceExports(home), method = "radix")
+  for (name in c(intersect(c("lm", "glm"), exports), exports)) {
     if (identical(home[[name]], fun)) {
       return(call("::", as.name(getNamespaceName(home)), as.name(name)))
     }
@@ -135,9 +135,15 @@ exported_name <- function(fun) {
 #' @rawNamespace S3method(fit_members, bagwise_model, fit_model_members)
 fit_model_members <- function(learner, task, bag_sets, run) {
   recipe <- model_recipe(learner, task)
+  slims <- is.null(learner$functions$predict) &&
+    !reaches_outside(learner$functions$fit)
   lapply(bag_sets, function(bags) {
     members <- run_tasks(bags$seeds, function(i, run) {
-      slim_member(fit_model(learner, recipe, bag_rows(bags, i)), learner)
+      member <- fit_model(learner, recipe, bag_rows(bags, i))
+      if (slims && is_slimmable(member$model)) {
+        member$model <- slim_model(member$model)
+      }
+      member
     }, run)
     # The members meet the shared table here, so that workers send no copies.
     store <- list2env(list(recipe = recipe, bags = bags), parent = emptyenv())
@@ -148,7 +154,23 @@ fit_model_members <- function(learner, task, bag_sets, run) {
   })
 }
 
+# Settings in place of those defaults that cannot suit the response, or that
+# would print a log for every member.
+suited_settings <- function(learner, y) {
+  given <- c(names(learner$settings), names(learner$values))
+  settings <- switch(learner$label,
+    "stats::glm()" = if (is.factor(y)) list(family = "binomial"),
+    "nnet::multinom()" = list(trace = FALSE),
+    "nnet::nnet()" = c(
+      list(trace = FALSE),
+      if (is.numeric(y) && any(y < 0 | y > 1)) list(linout = TRUE)
+    )
+  )
+  c(learner$settings, settings[!names(settings) %in% given])
+}
+
 fit_model <- function(learner, recipe, rows) {
+  learner$settings <- recipe$settings
   resample <- model_resample(recipe, rows)
   member <- resample[c("levels", "classes")]
   if (length(member$classes) == 1) {
@@ -166,10 +188,9 @@ fit_model <- function(learner, recipe, rows) {
 
 # Reading a saved namespace loads it, so a new process finds the model's method.
 predicting_package <- function(model) {
+  methods <- environment(stats::predict)[[".__S3MethodsTable__."]]
   for (class in class(model)) {
-    method <- environment(stats::predict)[[".__S3MethodsTable__."]][[
-      paste0("predict.", class)
-    ]]
+    method <- methods[[paste0("predict.", class)]]
     if (is.function(method) && isNamespace(environment(method))) {
       return(environment(method))
     }
@@ -192,15 +213,15 @@ present_model <- function(learner, member, task, counts) {
   whole$model
 }
 
-#' @rawNamespace S3method(member_coefficients, bagwise_model, model_coefficients)
-model_coefficients <- function(learner, member) {
+#' @rawNamespace S3method(member_coefficients, bagwise_model, model_coef)
+model_coef <- function(learner, member) {
   model <- member$model
   # The signs and order of hidden units and of discriminants are arbitrary.
   if (inherits(model, c("nnet", "lda")) && !inherits(model, "multinom")) {
     return(NULL)
   }
   values <- tryCatch(stats::coef(model), error = function(error) NULL)
-  if (is.matrix(values) && length(unlist(dimnames(values))) == sum(dim(values))) {
+  if (!is.null(rownames(values)) && !is.null(colnames(values))) {
     values <- flatten_coefficients(t(values))
   }
   if (!is.numeric(values) || is.null(names(values))) {
@@ -222,8 +243,8 @@ mask_factor <- function(values, label, seen, recipe) {
     prefix <- deparse(as.name(label), backtick = TRUE)
   }
   ordered <- is.ordered(recipe$frame[[label]])
-  contrasts <- stats::contrasts(factor(all_levels, all_levels, ordered = ordered))
-  suffixes <- colnames(contrasts, do.NULL = FALSE, prefix = "")
+  whole <- factor(all_levels, all_levels, ordered = ordered)
+  suffixes <- colnames(stats::contrasts(whole), do.NULL = FALSE, prefix = "")
   if (all_levels[1] %in% seen && identical(suffixes, all_levels[-1])) {
     values[paste0(prefix, setdiff(all_levels, seen))] <- NA
   } else if (any(lengths(recipe$blueprint$terms) > 1)) {

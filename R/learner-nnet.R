@@ -48,7 +48,7 @@ check_network_size <- function(inputs, size, outputs, most = 1e4) {
     stop_bagwise(
       "limit",
       "The network has ", format_count(count), " weights, and the limit is ",
-      format_count(most), ". Use a smaller `size`, or fewer predictors or levels."
+      format_count(most), ". Use a smaller `size`, or fewer predictors."
     )
   }
 }
@@ -59,7 +59,8 @@ network_fitter <- function(learner, task) {
   check_finite_columns(task$x, blueprint, learner)
   plan <- network_plan(blueprint)
   settings <- learner$settings
-  check_network_size(design_width(plan), settings$size, count_outputs(blueprint))
+  outputs <- count_outputs(blueprint)
+  check_network_size(design_width(plan), settings$size, outputs)
   design <- design_matrix(task$x, plan)
   factors <- which(blueprint$kinds == "factor")
   indicator <- rep(blueprint$kinds == "factor", term_widths(plan))

@@ -11,7 +11,7 @@
 #'
 #' | Column | Adds |
 #' | --- | --- |
-#' | Numeric, or the level numbers of an ordered factor | The squared scaled difference. |
+#' | Numeric, or ordered (by level number) | The squared scaled difference. |
 #' | Constant in the resample | 0 |
 #' | Factor or logical | 0 for the same level, and otherwise 2. |
 #' | Missing in either row | 2 |
@@ -132,8 +132,8 @@ average_smoothers <- function(learner, members, x, blueprint, run,
   sums
 }
 
-#' @rawNamespace S3method(member_predictor, bagwise_smoother, smoother_predictor)
-smoother_predictor <- function(learner, x, blueprint, run) {
+#' @rawNamespace S3method(member_predictor, bagwise_smoother, local_predictor)
+local_predictor <- function(learner, x, blueprint, run) {
   function(member, rows) {
     smooth <- smoother_for(learner, list(member), block_of(x, rows), run)
     matrix(smooth(1), nrow = length(rows))
@@ -157,7 +157,8 @@ smoother_for <- function(learner, members, x, run, out_of_bag = FALSE) {
   # The square of a wild value must stay finite.
   if (sum(abs(x), na.rm = TRUE) > 1e60) x <- pmax(pmin(x, 1e60), -1e60)
   asked <- list(x = x, order = order(row_keys(x)), out_of_bag = out_of_bag)
-  method <- c(learner$settings, portable = identical(getOption("bagwise.kernel"), "portable"))
+  portable <- identical(getOption("bagwise.kernel"), "portable")
+  method <- c(learner$settings, portable = portable)
   function(group, sums = NULL, tick = NULL) {
     store <- members[[group[1]]]$store
     places <- vapply(members[group], `[[`, 0L, "index")

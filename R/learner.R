@@ -171,21 +171,33 @@ permutation_losses.default <- function(learner, members, task, bags,
     if (length(rows) == 0) {
       return(rep(NA_real_, length(column_sets)))
     }
-    losses <- function(x) {
+    losses <- function(x, places) {
       predict <- member_predictor(learner, x, task$blueprint, run)
-      values <- predict(members[[i]], seq_along(rows))
-      rowSums((values - targets[rows, , drop = FALSE])^2)
+      values <- predict(members[[i]], places)
+      rowSums((values - targets[rows[places], , drop = FALSE])^2)
     }
-    x <- task$x[rows, , drop = FALSE]
-    before <- losses(x)
+    x <- take_rows(task$x, rows)
+    before <- losses(x, seq_along(rows))
     vapply(column_sets, function(set) {
-      x[, set] <- x[sample.int(length(rows)), set, drop = FALSE]
-      stats::weighted.mean(losses(x) - before, weights[rows], na.rm = TRUE)
+      own <- x[, set, drop = FALSE]
+      x[, set] <- shuffled <- take_rows(own, sample.int(length(rows)))
+      # Only the rows whose values changed need another prediction.
+      moved <- which(rows_differ(own, shuffled))
+      after <- before
+      if (length(moved) > 0) after[moved] <- losses(x, moved)
+      stats::weighted.mean(after - before, weights[rows], na.rm = TRUE)
     }, 0)
   }, run)
   rises <- matrix(unlist(rises), nrow = length(members), byrow = TRUE)
   rises[is.nan(rises)] <- NA
   rises
+}
+
+rows_differ <- function(one, other) {
+  if (is.data.frame(one)) {
+    return(Reduce(`|`, Map(rows_differ, one, other)))
+  }
+  !rowSums(as.matrix(one != other)) %in% 0
 }
 
 # The response as rows x outputs: itself, or an indicator of each class.

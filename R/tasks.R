@@ -31,11 +31,7 @@ run_tasks <- function(seeds, task, run, label = "Member", combine = NULL,
   warned <- vector("list", total)
   # Arguments may draw random numbers, which must not be undone below.
   force(task)
-  dispatch <- if (run$remote && total > 1 && has_plan()) {
-    future_dispatcher(seeds, task, run, folding = !is.null(combine))
-  } else {
-    loop_dispatcher(seeds, task, run)
-  }
+  dispatch <- new_dispatcher(seeds, task, run, folding = !is.null(combine))
   keep_random_state(with_progress(run, total, function(tick) {
     done <- 0L
     while (done < total) {
@@ -60,7 +56,10 @@ run_tasks <- function(seeds, task, run, label = "Member", combine = NULL,
 
 # A dispatcher is a function of the number of tasks done. It runs some of the
 # next ones and returns their outcomes.
-loop_dispatcher <- function(seeds, task, run) {
+new_dispatcher <- function(seeds, task, run, folding) {
+  if (run$remote && length(seeds) > 1 && has_plan()) {
+    return(future_dispatcher(seeds, task, run, folding))
+  }
   run$progress <- FALSE
   function(done) list(attempt_task(done + 1L, seeds, task, run))
 }
@@ -129,11 +128,17 @@ keep_random_state <- function(code) {
   code
 }
 
+# The first number of .Random.seed under R's default kinds of generator.
+default_generator <- 10403L
+
 # set.seed() takes 32 bits, too few to keep the tasks of a long study apart, so
 # the states from the seed's two halves are mixed. The generator is named
 # because a worker's may differ from the user's.
 set_random_state <- function(seed) {
-  set.seed(2^26 + seed %/% 2^26, "Mersenne-Twister", "Inversion", "Rejection")
+  if (!identical(globalenv()$.Random.seed[1], default_generator)) {
+    set.seed(0, "Mersenne-Twister", "Inversion", "Rejection")
+  }
+  set.seed(2^26 + seed %/% 2^26)
   high <- globalenv()$.Random.seed
   set.seed(seed %% 2^26)
   state <- bitwXor(globalenv()$.Random.seed, high)

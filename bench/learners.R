@@ -49,14 +49,14 @@ case("Boston", race_lm(medv ~ ., MASS::Boston))
 case("n = 100, p = 3", race_lm(y ~ ., data.frame(draw_table(100, 3))))
 case("n = 20,000, p = 10", race_lm(y ~ ., data.frame(draw_table(20000, 10))))
 
-# Each peer is a function of a resample and new rows. Both sides fit and predict
-# on one thread; bag() predicts every training row out of bag besides.
+# Each peer is a function of a resample and the rows to predict.
 race_learner <- function(learner, peers, n, p, classes = FALSE) {
   train <- draw_table(n, p)
   test <- draw_table(n / 5, p)
   as_response <- function(y) if (classes) factor(y > 0) else y
   y <- as_response(train$y)
-  error <- function(answers) mean((answers - if (classes) test$y > 0 else test$y)^2)
+  truth <- if (classes) test$y > 0 else test$y
+  error <- function(answers) mean((answers - truth)^2)
   ours <- function() {
     fit <- bag(train$x, y, learner, times = members, threads = 1)
     type <- if (classes) "prob" else "response"
@@ -67,7 +67,8 @@ race_learner <- function(learner, peers, n, p, classes = FALSE) {
     entrant(function() {
       rowMeans(replicate(members, {
         rows <- draw_rows(n)
-        peer(train$x[rows, , drop = FALSE], y[rows], test$x)
+        new <- rbind(test$x, train$x[-rows, , drop = FALSE])
+        peer(train$x[rows, , drop = FALSE], y[rows], new)[seq_along(test$y)]
       }))
     }, error)
   }))
@@ -81,8 +82,8 @@ scaled <- function(peer) {
 }
 
 same_job <- paste(
-  "50 members on one thread: fit, then predict n / 5 new rows. bag() also",
-  "predicts all n rows out of bag, which the loops do not."
+  "50 members on one thread. Each is fitted, and predicts its out-of-bag rows",
+  "and n / 5 new rows."
 )
 
 linear_peers <- list(
@@ -106,11 +107,12 @@ fnn <- function(algorithm) {
   scaled(function(x, y, new) FNN::knn.reg(x, new, y, 5, algorithm)$pred)
 }
 section("learner_knn(5)", same_job)
-for (shape in list(c(500, 5), c(50000, 2), c(5000, 10), c(1500, 100))) {
+for (shape in list(c(500, 5), c(50000, 2), c(3000, 10), c(1000, 100))) {
   peers <- list("FNN, k-d tree" = fnn("kd_tree"), "FNN, brute" = fnn("brute"))
+  if (shape[1] > 10000) peers <- peers[1]
   case(
     sprintf("n = %d, p = %d", shape[1], shape[2]),
-    race_learner(learner_knn(), peers[c(TRUE, shape[2] > 2)], shape[1], shape[2])
+    race_learner(learner_knn(), peers, shape[1], shape[2])
   )
 }
 vote <- scaled(function(x, y, new) {
@@ -118,8 +120,8 @@ vote <- scaled(function(x, y, new) {
   abs((winner == "FALSE") - attr(winner, "prob"))
 })
 case(
-  "n = 5000, p = 10, two classes",
-  race_learner(learner_knn(), list("class::knn" = vote), 5000, 10, TRUE)
+  "n = 3000, p = 10, two classes",
+  race_learner(learner_knn(), list("class::knn" = vote), 3000, 10, TRUE)
 )
 
 # ksmooth() sets its bandwidth by the kernel's quartiles, and cuts it off at
@@ -134,9 +136,8 @@ by_matrices <- scaled(function(x, y, new) {
   sums[, 1] / sums[, 2]
 })
 section("learner_kernel(0.3)", same_job)
-case("n = 5000, p = 1", race_learner(
-  learner_kernel(0.3), list(ksmooth = by_ksmooth, matrices = by_matrices), 5000, 1
-))
+peers <- list(ksmooth = by_ksmooth, matrices = by_matrices)
+case("n = 3000, p = 1", race_learner(learner_kernel(0.3), peers, 3000, 1))
 for (p in c(5, 30)) {
   case(sprintf("n = 2000, p = %d", p), race_learner(
     learner_kernel(0.3), list(matrices = by_matrices), 2000, p
@@ -153,6 +154,8 @@ for (times in c(100, 400)) {
     data <- data.frame(draw_table(20000, 10))
     peak <- peak_megabytes(function() bag(y ~ ., data, lm, times = times))
     resamples <- times * as.numeric(object.size(data)) / 2^20
-    list("peak (MB)" = peak, "resamples (MB)" = resamples, met = peak < resamples)
+    list(
+      "peak (MB)" = peak, "resamples (MB)" = resamples, met = peak < resamples
+    )
   })
 }

@@ -38,6 +38,8 @@ go to an argument \code{weights}, and it is an error if \code{fit} does not use 
 \item Levels that a resample lacks are dropped, and the member abstains on rows
 that have them. A factor with one level left is taken out of that member's
 formula. A resample of one class predicts that class.
+\item Unless you say otherwise, \code{\link[=glm]{glm()}} gets \code{family = "binomial"} for classes,
+and \code{nnet::nnet()} gets \code{linout = TRUE} for numbers outside 0 to 1.
 \item An error stops the ensemble, and gives the member's number. A warning is
 shown once, with the number of members that raised it.
 }
@@ -45,18 +47,14 @@ shown once, with the number of members that raised it.
 
 \section{Predicting}{
 
-\code{predict(model, newdata)} returns one answer for each row:\tabular{ll}{
-   Response \tab Answer \cr
-   Numeric \tab Numbers. \cr
-   Classes \tab Classes, or a matrix of probabilities with the classes as column names. \cr
-   Two classes \tab Either of those, or the probability of the second class. \cr
-}
-
+\code{predict(model, newdata)} returns one answer for each row. For regression
+that is a number. For classification it is a class, or a row of a matrix of
+probabilities with the classes as column names. For two classes it may also
+be the probability of the second.
 
 The default asks \code{\link[=glm]{glm()}} for the scale of the response, and
 \code{MASS::lda()}, \code{MASS::qda()}, \code{MASS::polr()} and \code{nnet::multinom()} for
-probabilities. \code{nnet::nnet()} needs \code{linout = TRUE} for regression, as it
-does when called alone.
+probabilities.
 }
 
 \section{What is saved}{
@@ -83,7 +81,7 @@ set.seed(1)
 bag(mpg ~ wt + hp, mtcars, learner = lm, times = 25)
 
 logistic <- learner(glm, family = binomial)
-fit <- bag(factor(case) ~ spontaneous + induced, infert, logistic, times = 25)
+fit <- bag(factor(case) ~ spontaneous + induced, infert, logistic)
 predict(fit, infert[1:3, ], type = "prob")
 
 stepwise <- function(formula, data) step(lm(formula, data), trace = 0)

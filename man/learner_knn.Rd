@@ -31,7 +31,7 @@ distance \eqn{d} by \eqn{\exp(-d^2 / 2h^2)} for a bandwidth \eqn{h}.
 Each member scales the predictors by their standard deviations in its own
 resample. A column adds to the squared distance:\tabular{ll}{
    Column \tab Adds \cr
-   Numeric, or the level numbers of an ordered factor \tab The squared scaled difference. \cr
+   Numeric, or ordered (by level number) \tab The squared scaled difference. \cr
    Constant in the resample \tab 0 \cr
    Factor or logical \tab 0 for the same level, and otherwise 2. \cr
    Missing in either row \tab 2 \cr

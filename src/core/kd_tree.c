@@ -83,7 +83,7 @@ static void split_node(const Builder *builder, size_t low, size_t high,
   const size_t middle = (low + high) / 2;
   const size_t first = low * BLOCK, end = end_of_blocks(tree, high);
   const size_t column = widest_column(builder, first, end);
-  const double *const x = builder->points->x + column * tree->rows;
+  const double *const x = builder->points->x + column * builder->points->rows;
   for (size_t i = first; i < end; i++) {
     keyed[i].key = isnan(x[keyed[i].row]) ? HUGE_VAL : x[keyed[i].row];
   }
@@ -102,7 +102,7 @@ static Status build(const void *data, size_t task, Worker *worker) {
     return STATUS_NO_MEMORY;
   }
   for (size_t i = 0; i < tree->rows; i++) {
-    builder.keyed[i].row = (uint32_t)i;
+    builder.keyed[i].row = tree->row[i];
   }
   split_node(&builder, 0, tree->blocks, worker);
   for (size_t i = 0; i < tree->rows && !worker_cancelled(worker); i++) {
@@ -112,25 +112,43 @@ static Status build(const void *data, size_t task, Worker *worker) {
   return worker_status(worker);
 }
 
-Status build_kd_tree(KdTree *tree, const Points *points, const double *weight,
-                     size_t queries, Arena *arena, const Runner *runner) {
-  const size_t blocks = count_blocks(points->rows);
+static size_t list_drawn_rows(const Smoother *smoother, uint32_t *rows) {
+  size_t count = 0;
+  for (size_t row = 0; row < smoother->training.rows; row++) {
+    size_t member = 0;
+    while (member < smoother->members &&
+           times_drawn(smoother, member, row) <= 0) {
+      member++;
+    }
+    rows[count] = (uint32_t)row;
+    count += member < smoother->members;
+  }
+  return count;
+}
+
+Status build_kd_tree(KdTree *tree, const Smoother *smoother,
+                     const double *weight, size_t queries, Arena *arena,
+                     const Runner *runner) {
+  const Points *const points = &smoother->training;
+  uint32_t *const row = arena_take(arena, points->rows, sizeof *row);
+  const size_t rows = row == NULL ? 0 : list_drawn_rows(smoother, row);
+  const size_t blocks = count_blocks(rows);
   const bool worth_cutting = queries > 32 && points->columns > 0;
   *tree = (KdTree){
-      .rows = points->rows,
+      .rows = rows,
       .columns = points->columns,
       .blocks = blocks,
       .leaf_blocks = worth_cutting ? LEAF_BLOCKS : blocks,
       .packed = arena_take_zeroed(arena, blocks * points->columns,
                                   BLOCK * sizeof(double)),
-      .row = arena_take(arena, points->rows, sizeof *tree->row),
+      .row = row,
       .cut = arena_take(arena, blocks, sizeof *tree->cut),
   };
   if (arena->failed) {
     return STATUS_NO_MEMORY;
   }
   const Builder builder = {tree, points, weight, NULL};
-  const double work = (double)points->rows * (double)(points->columns + 20);
+  const double work = (double)rows * (double)(points->columns + 20);
   return run_job(&(Job){build, &builder, 1, work, false}, runner);
 }
 

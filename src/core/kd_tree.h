@@ -22,10 +22,11 @@ typedef struct {
   uint32_t row;
 } KeyedRow;
 
-// Builds a tree for distances with these weights, as deep as pays for so many
-// queries. Its memory comes from `arena`.
-Status build_kd_tree(KdTree *tree, const Points *points, const double *weight,
-                     size_t queries, Arena *arena, const Runner *runner);
+// Builds a tree of the rows that any member drew, for distances with these
+// weights, if so many queries repay it. Its memory comes from `arena`.
+Status build_kd_tree(KdTree *tree, const Smoother *smoother,
+                     const double *weight, size_t queries, Arena *arena,
+                     const Runner *runner);
 
 // Fills `nearest` with the `count` rows nearest to the probe, in order, keyed
 // by squared distance. `offset` is room for a number for each column.

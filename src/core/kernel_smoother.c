@@ -6,14 +6,16 @@
 
 #include "kernel.h"
 
-// One member's rows in blocks. A block holds one class, and is padded with
+enum { TILE = 4 * BLOCK };
+
+// One member's rows in tiles. A tile holds one class, and is padded with
 // copies of its last row, of no mass.
 typedef struct {
-  size_t blocks;
+  size_t tiles;
   double *packed, *mass, *value;
   int32_t *output;
   double negligible;        // halvings past which no row can change a sum
-  double *distance, *least; // from the query to each row, and to each block
+  double *distance, *least; // from the query to each row, and to each tile
   double *point, *answer;
 } Scratch;
 
@@ -31,19 +33,19 @@ struct Problem {
 
 static Scratch *new_scratch(const Smoother *smoother, Arena *arena) {
   const size_t columns = smoother->training.columns;
-  const size_t blocks = smoother->training.rows / BLOCK + smoother->outputs;
-  const size_t block_bytes = BLOCK * sizeof(double);
+  const size_t tiles = smoother->training.rows / TILE + smoother->outputs;
+  const size_t tile_bytes = TILE * sizeof(double);
   Scratch *const scratch = arena_take(arena, 1, sizeof *scratch);
   if (scratch == NULL) {
     return NULL;
   }
   *scratch = (Scratch){
-      .packed = arena_take(arena, blocks * columns, block_bytes),
-      .mass = arena_take(arena, blocks, block_bytes),
-      .value = arena_take(arena, blocks, block_bytes),
-      .output = arena_take(arena, blocks, sizeof(int32_t)),
-      .distance = arena_take(arena, blocks, block_bytes),
-      .least = arena_take(arena, blocks, sizeof(double)),
+      .packed = arena_take(arena, tiles * columns, tile_bytes),
+      .mass = arena_take(arena, tiles, tile_bytes),
+      .value = arena_take(arena, tiles, tile_bytes),
+      .output = arena_take(arena, tiles, sizeof(int32_t)),
+      .distance = arena_take(arena, tiles, tile_bytes),
+      .least = arena_take(arena, tiles, sizeof(double)),
       .point = arena_take(arena, columns, sizeof(double)),
       .answer = arena_take(arena, smoother->outputs, sizeof(double)),
   };
@@ -55,7 +57,7 @@ static void place_row(const Smoother *smoother, Scratch *scratch, size_t row,
   pack_point(&smoother->training, row, scratch->packed, place);
   scratch->mass[place] = mass;
   scratch->value[place] = smoother->value[row];
-  scratch->output[place / BLOCK] = smoother->output[row];
+  scratch->output[place / TILE] = smoother->output[row];
 }
 
 static void pack_member(const Smoother *smoother, Scratch *scratch,
@@ -68,7 +70,7 @@ static void pack_member(const Smoother *smoother, Scratch *scratch,
     if (count <= 0) {
       continue;
     }
-    while (smoother->output[row] != smoother->output[last] && place % BLOCK) {
+    while (smoother->output[row] != smoother->output[last] && place % TILE) {
       place_row(smoother, scratch, last, 0, place++);
     }
     const double mass = count * smoother->weight[row];
@@ -77,74 +79,94 @@ static void pack_member(const Smoother *smoother, Scratch *scratch,
     least = mass < least ? mass : least;
     last = row;
   }
-  while (place % BLOCK) {
+  while (place % TILE) {
     place_row(smoother, scratch, last, 0, place++);
   }
-  scratch->blocks = place / BLOCK;
+  scratch->tiles = place / TILE;
   scratch->negligible = fmin(54 + log2(total / least), 1000);
-}
-
-// 2^power for power from -1022 to 0, by the [5/5] Pade approximant to exp(),
-// good to 1e-15. Unlike the library's it makes vector code, the same anywhere.
-static inline double power_of_two(double power) {
-  const double shifted = power + 0x1.8p52; // its low bits: the nearest integer
-  const double x = (power - (shifted - 0x1.8p52)) * 0.6931471805599453;
-  const double square = x * x;
-  const double even = 30240 + square * (3360 + square * 30);
-  const double odd = x * (15120 + square * (420 + square));
-  uint64_t bits;
-  memcpy(&bits, &shifted, sizeof bits);
-  bits = (bits + 1023) << 52;
-  double scale;
-  memcpy(&scale, &bits, sizeof scale);
-  return (even + odd) / (even - odd) * scale;
 }
 
 static inline double smaller(double one, double other) {
   return one < other ? one : other;
 }
 
-static inline double least_lane(const double *lane) {
-  return smaller(smaller(smaller(lane[0], lane[4]), smaller(lane[1], lane[5])),
-                 smaller(smaller(lane[2], lane[6]), smaller(lane[3], lane[7])));
+// Returns the least distance in a tile.
+SPECIALISED double measure_tile(const Probe *probe, const double *packed,
+                                double *restrict distance) {
+  double least[BLOCK];
+  for (size_t first = 0; first < TILE; first += BLOCK) {
+    measure_block(probe, packed + first * probe->columns, distance + first);
+  }
+  for (int lane = 0; lane < BLOCK; lane++) {
+    const double *const at = distance + lane;
+    least[lane] = smaller(smaller(at[0], at[BLOCK]),
+                          smaller(at[2 * BLOCK], at[3 * BLOCK]));
+  }
+  return smaller(
+      smaller(smaller(least[0], least[4]), smaller(least[1], least[5])),
+      smaller(smaller(least[2], least[6]), smaller(least[3], least[7])));
+}
+
+// Sets weight = mass * 2^-halvings, by the [5/5] Pade approximant to exp(),
+// good to 1e-15. Unlike the library's exp() it makes vector code and is the
+// same everywhere. Short loops let the processor overlap their steps.
+SPECIALISED void weigh_tile(const double *restrict halvings,
+                            const double *restrict mass,
+                            double *restrict weight) {
+  double rest[TILE];
+  for (int i = 0; i < TILE; i++) {
+    const double shifted = 0x1.8p52 - halvings[i]; // rounds into the low bits
+    rest[i] = (0x1.8p52 - shifted - halvings[i]) * 0.6931471805599453;
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits = (bits + 1023) << 52;
+    double whole;
+    memcpy(&whole, &bits, sizeof whole);
+    weight[i] = whole * mass[i];
+  }
+  for (int i = 0; i < TILE; i++) {
+    const double square = rest[i] * rest[i], fourth = square * square;
+    const double even = 30240 + 3360 * square + 30 * fourth;
+    const double odd = rest[i] * (15120 + 420 * square + fourth);
+    weight[i] *= (even + odd) / (even - odd);
+  }
 }
 
 // Distances count from the nearest row's, so a far query still gets an answer.
 SPECIALISED void smooth(const Problem *problem, const Scratch *scratch,
                         const Probe *probe) {
   double nearest = HUGE_VAL;
-  for (size_t block = 0; block < scratch->blocks; block++) {
-    double *const distance = scratch->distance + block * BLOCK;
-    measure_block(probe, scratch->packed + block * BLOCK * probe->columns,
-                  distance);
-    scratch->least[block] = least_lane(distance);
-    nearest = smaller(nearest, scratch->least[block]);
+  for (size_t tile = 0; tile < scratch->tiles; tile++) {
+    scratch->least[tile] =
+        measure_tile(probe, scratch->packed + tile * TILE * probe->columns,
+                     scratch->distance + tile * TILE);
+    nearest = smaller(nearest, scratch->least[tile]);
   }
   const double decay = problem->decay, most = scratch->negligible;
   double total = 0;
-  for (size_t block = 0; block < scratch->blocks;) {
-    const int32_t output = scratch->output[block];
-    double masses[BLOCK] = {0}, sums[BLOCK] = {0};
-    for (; block < scratch->blocks && scratch->output[block] == output;
-         block++) {
-      if ((scratch->least[block] - nearest) * decay > most) {
+  for (size_t tile = 0; tile < scratch->tiles;) {
+    const int32_t output = scratch->output[tile];
+    double masses[TILE] = {0}, sums[TILE] = {0};
+    for (; tile < scratch->tiles && scratch->output[tile] == output; tile++) {
+      if ((scratch->least[tile] - nearest) * decay > most) {
         continue;
       }
-      const double *const distance = scratch->distance + block * BLOCK;
-      const double *const mass = scratch->mass + block * BLOCK;
-      const double *const value = scratch->value + block * BLOCK;
-      double halvings[BLOCK];
-      for (int lane = 0; lane < BLOCK; lane++) {
-        halvings[lane] = smaller((distance[lane] - nearest) * decay, most);
+      const double *const distance = scratch->distance + tile * TILE;
+      const double *const value = scratch->value + tile * TILE;
+      double halvings[TILE], weight[TILE];
+      for (int i = 0; i < TILE; i++) {
+        halvings[i] = smaller((distance[i] - nearest) * decay, most);
       }
-      for (int lane = 0; lane < BLOCK; lane++) {
-        const double weight = power_of_two(-halvings[lane]) * mass[lane];
-        masses[lane] += weight;
-        sums[lane] += weight * value[lane];
+      weigh_tile(halvings, scratch->mass + tile * TILE, weight);
+      for (int i = 0; i < TILE; i++) {
+        masses[i] += weight[i];
+        sums[i] += weight[i] * value[i];
       }
     }
-    scratch->answer[output - 1] = add_lanes(sums);
-    total += add_lanes(masses);
+    for (int first = 0; first < TILE; first += BLOCK) {
+      scratch->answer[output - 1] += add_lanes(sums + first);
+      total += add_lanes(masses + first);
+    }
   }
   for (size_t k = 0; k < problem->smoother->outputs; k++) {
     scratch->answer[k] /= total;

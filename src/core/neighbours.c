@@ -146,7 +146,7 @@ static Shortlist find_neighbours(const Problem *problem, Scratch *scratch,
   const size_t columns = smoother->training.columns;
   const double *const weight = smoother->metric + member * columns;
   Shortlist list = {.near = scratch->near, .limit = HUGE_VAL};
-  for (size_t i = 0; i < smoother->training.rows; i++) {
+  for (size_t i = 0; i < problem->tree.rows; i++) {
     if (RARELY(i == scratch->listed)) {
       list_more(problem, scratch);
     }
@@ -265,7 +265,7 @@ Status average_neighbours(const Smoother *smoother, const Queries *queries,
                      .chunk = queries_per_task(count, work, runner),
                      .least_weight = least_weights(smoother, &arena),
                      .plain = find_plain_columns(smoother, queries, &arena)};
-  Status status = build_kd_tree(&problem.tree, training, problem.least_weight,
+  Status status = build_kd_tree(&problem.tree, smoother, problem.least_weight,
                                 count, &arena, runner);
   if (status == STATUS_OK) {
     const size_t tasks = (count + problem.chunk - 1) / problem.chunk;

@@ -55,3 +55,10 @@ skip_unless_installed_build <- function() {
   home <- getNamespaceInfo("bagwise", "path")
   testthat::skip_if_not(dir.exists(file.path(home, "Meta")), "not installed")
 }
+
+local_workers <- function(frame = parent.frame()) {
+  testthat::skip_if_not_installed("future.apply")
+  skip_unless_installed_build()
+  previous <- future::plan(future::multisession, workers = 2)
+  withr::defer(future::plan(previous), frame)
+}

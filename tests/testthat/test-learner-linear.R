@@ -92,5 +92,5 @@ test_that("a member abstains on a level that it lacked", {
 test_that("a bad penalty or too many coefficients is refused", {
   expect_error(learner_linear(-1), "`lambda`")
   table <- data.frame(g = factor(paste0("id", 1:2500)), y = 1:2500)
-  expect_error(bag(y ~ g, table, learner_linear()), class = "bagwise_error_limit")
+  expect_error(bag(y ~ g, table, learner_linear()), "limit is 2,000")
 })

@@ -11,7 +11,8 @@ test_that("classes and probabilities are aligned by name", {
   expect_equal(outputs(c(0.75, 0), seen = c("a", "c")), expected)
   expect_equal(outputs(cbind(a = c(0.25, 1)), seen = c("a", "c")), expected)
   expect_equal(outputs(factor(c("c", NA))), rbind(c(0, 0, 1), NA))
-  expect_equal(outputs(c(a = 0.2, b = 0.3, c = 0.5), count = 1), t(c(2, 3, 5) / 10))
+  one_row <- c(a = 0.2, b = 0.3, c = 0.5)
+  expect_equal(outputs(one_row, count = 1), t(unname(one_row)))
 })
 
 test_that("an answer that cannot be read is an error that says why", {

@@ -1,7 +1,9 @@
 test_that("a bagged lm equals a hand-written loop", {
   set.seed(1)
   table <- mixed_table(80)
-  formulas <- c(y ~ ., y ~ a * g, y ~ poly(a, 2) + log(b) + offset(b), y ~ a - 1)
+  formulas <- c(
+    y ~ ., y ~ a * g, y ~ poly(a, 2) + log(b) + offset(b), y ~ a - 1
+  )
   for (formula in formulas) {
     fit <- bag(formula, table, lm, times = 5)
     model <- function(rows) lm(formula, table[rows, ])
@@ -9,8 +11,8 @@ test_that("a bagged lm equals a hand-written loop", {
       member_answers(fit, table),
       by_hand(fit, function(rows) predict(model(rows), table))
     )
-    coefficients <- sapply(resampled_rows(fit), function(rows) coef(model(rows)))
-    expect_equal(unname(coef(fit)), unname(rowMeans(rbind(coefficients))))
+    each <- by_hand(fit, function(rows) coef(model(rows)))
+    expect_equal(unname(coef(fit)), rowMeans(each))
   }
 })
 
@@ -74,7 +76,8 @@ test_that("rpart works for numbers and classes, with its own surrogates", {
     predict(rpart::rpart(Ozone ~ ., air[rows, ]), air)
   }))
   control <- rpart::rpart.control(cp = 0.3)
-  fit <- bag(Species ~ ., iris, learner(rpart::rpart, control = control), times = 3)
+  pruned <- learner(rpart::rpart, control = control)
+  fit <- bag(Species ~ ., iris, pruned, times = 3)
   expect_equal(
     unname(predict(fit, iris, type = "prob")),
     mean_by_hand(fit, function(rows) {
@@ -194,4 +197,21 @@ test_that("a saved fit predicts in a process that has loaded nothing", {
     lapply(fits, stats::predict, mtcars)
   }, list(fits))
   expect_identical(elsewhere, lapply(fits, predict, mtcars))
+})
+
+test_that("glm and nnet get the defaults that the response needs", {
+  skip_if_not_installed("nnet")
+  answers <- function(formula, learner) {
+    set.seed(11)
+    predict(bag(formula, mtcars, learner, times = 3), mtcars)
+  }
+  expect_identical(
+    answers(factor(vs) ~ drat, glm),
+    answers(factor(vs) ~ drat, learner(glm, family = binomial))
+  )
+  expect_silent(plain <- answers(mpg ~ wt, learner(nnet::nnet, size = 2)))
+  expect_identical(
+    plain, answers(mpg ~ wt, learner(nnet::nnet, size = 2, linout = TRUE))
+  )
+  expect_gt(min(plain), 5)
 })

@@ -17,7 +17,8 @@ test_that("weights move the fit", {
   skip_if_not_installed("nnet")
   set.seed(2)
   table <- data.frame(x = 1, y = c(0, 10))
-  fit <- bag(y ~ x, table, learner_nnet(1), resamples = list(1:2), weights = c(1, 4))
+  network <- learner_nnet(1)
+  fit <- bag(y ~ x, table, network, resamples = list(1:2), weights = c(1, 4))
   expect_equal(unname(predict(fit, table)), c(8, 8), tolerance = 1e-3)
 })
 
@@ -25,7 +26,8 @@ test_that("classes are learned, and one that a resample lacks gets 0", {
   skip_if_not_installed("nnet")
   set.seed(3)
   network <- learner_nnet(3, 0.1)
-  expect_lt(oob_error(bag(Species ~ ., iris, network, times = 15))[["error"]], 0.1)
+  fit <- bag(Species ~ ., iris, network, times = 15)
+  expect_lt(oob_error(fit)[["error"]], 0.1)
   for (rows in list(51:150, 51:100)) {
     fit <- bag(Species ~ ., iris, network, resamples = list(rows))
     chances <- unname(predict(fit, iris, type = "prob"))
@@ -38,7 +40,7 @@ test_that("classes are learned, and one that a resample lacks gets 0", {
 test_that("a member abstains on a level that it lacked", {
   skip_if_not_installed("nnet")
   set.seed(4)
-  table <- data.frame(g = rep(c("a", "b", "c"), each = 2), y = rep(1:3, each = 2))
+  table <- data.frame(g = c("a", "b", "c"), y = 1:3)[rep(1:3, each = 2), ]
   fit <- bag(y ~ g, table, learner_nnet(2), resamples = list(3:6))
   expected <- c(NA, NA, 2, 2, 3, 3)
   expect_equal(c(member_answers(fit, table)), expected, tolerance = 0.01)
@@ -48,5 +50,5 @@ test_that("bad settings and huge networks are refused", {
   skip_if_not_installed("nnet")
   expect_error(learner_nnet(size = 0), "`size`")
   expect_error(learner_nnet(decay = -1), "`decay`")
-  expect_error(bag(mpg ~ ., mtcars, learner_nnet(5000)), class = "bagwise_error_limit")
+  expect_error(bag(mpg ~ ., mtcars, learner_nnet(5000)), "limit is 10,000")
 })

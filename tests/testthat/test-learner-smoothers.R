@@ -53,7 +53,8 @@ test_that("both smoothers agree with plain R on random tables", {
     shares <- list(neighbour_shares(k), kernel_shares(bandwidth))
     for (i in 1:2) {
       fit <- bag(x, y, learners[[i]], 4, replace = trial %% 4 > 0, weights = w)
-      answers <- predict(fit, new, type = if (is.factor(y)) "prob" else "response")
+      type <- if (is.factor(y)) "prob" else "response"
+      answers <- predict(fit, new, type = type)
       expected <- mean_by_hand(fit, plain_smoother(x, y, w, new, shares[[i]]))
       expect_equal(c(unname(answers)), c(expected), tolerance = 1e-9)
     }

@@ -7,10 +7,10 @@ every_learner <- function() {
 }
 
 test_that("a learner prints its settings, and anything else is refused", {
-  expect_output(print(learner_knn(3)), "nearest neighbours (k = 3)", fixed = TRUE)
+  expect_output(print(learner_knn(3)), "nearest neighbours [(]k = 3[)]")
   expect_identical(format(as_learner(lm)), "stats::lm()")
   expect_error(bag(mpg ~ wt, mtcars, learner = "lm"), "`learner` must be")
-  expect_error(bag(mpg ~ wt, mtcars, learner_knn), "learner_knn()", fixed = TRUE)
+  expect_error(bag(mpg ~ wt, mtcars, learner_knn), "write `learner_knn[(][)]`")
   fit <- bag(mpg ~ wt, mtcars, lm, times = 2)
   expect_error(predict(fit, mtcars, type = "leaf"), "learner_tree")
 })
@@ -21,9 +21,9 @@ test_that("running sums agree with the members' own predictions", {
   for (learner in every_learner()) {
     fit <- add_members(bag(y ~ ., table, learner, times = 8), 4)
     each <- member_answers(fit, table)
-    run <- new_run()
-    x <- encode_new(fit$task$blueprint, table)
-    sums <- average_members(fit$learner, fit$members, x, fit$task$blueprint, run)
+    blueprint <- fit$task$blueprint
+    x <- encode_new(blueprint, table)
+    sums <- average_members(fit$learner, fit$members, x, blueprint, new_run())
     expect_equal(c(sums$mean), rowMeans(each))
     expect_equal(c(sums$spread), 11 * apply(each, 1, var))
 
@@ -39,7 +39,7 @@ test_that("every learner copes with the smallest tables", {
   flat <- data.frame(x = 1, g = "a", y = c(1, 2, 6))
   for (learner in every_learner()) {
     for (formula in c(y ~ 1, y ~ x + g)) {
-      fit <- bag(formula, flat, learner, times = 2, replace = FALSE, fraction = 1)
+      fit <- bag(formula, flat, learner, resamples = list(1:3, 3:1))
       expect_equal(unname(predict(fit, flat)), c(3, 3, 3), tolerance = 0.01)
       expect_length(predict(fit, flat[0, ]), 0)
     }
@@ -88,6 +88,30 @@ test_that("permutation losses match their expectation for a known model", {
   for (learner in list(lm, learner_linear())) {
     importance <- var_importance(bag(y ~ ., table, learner, times = 30))
     expect_equal(importance$variable, c("x", "noise"))
-    expect_equal(importance$importance, c(2 * var(table$x), 0), tolerance = 0.05)
+    expected <- c(2 * var(table$x), 0)
+    expect_equal(importance$importance, expected, tolerance = 0.05)
+  }
+})
+
+test_that("permutation losses equal those of a plain loop", {
+  set.seed(7)
+  table <- mixed_table(50, gaps = 0.1)
+  table$m <- cbind(u = sample(2, 50, TRUE), v = sample(2, 50, TRUE))
+  w <- runif(50)
+  for (learner in list(lm, learner_knn())) {
+    fit <- bag(y ~ a + g + o + m, table, learner, times = 2, weights = w)
+    sources <- fit$task$blueprint$sources
+    for (variables in list("g", c("a", "o"), "m")) {
+      rises <- permutation_losses(
+        fit$learner, fit$members, fit$task, fit$bags,
+        list(which(sources %in% variables)), c(11, 12), new_run()
+      )
+      out <- inbag(fit)[, 2] == 0
+      own <- mixed <- table[out, ]
+      shuffle <- with_seed(12, sample(sum(out)))
+      mixed[variables] <- own[shuffle, variables, drop = FALSE]
+      loss <- function(rows) (member_answers(fit, rows)[, 2] - own$y)^2
+      expect_equal(rises[2, 1], weighted.mean(loss(mixed) - loss(own), w[out]))
+    }
   }
 })

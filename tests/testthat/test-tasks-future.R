@@ -1,10 +1,3 @@
-local_workers <- function(frame = parent.frame()) {
-  skip_if_not_installed("future.apply")
-  skip_unless_installed_build()
-  previous <- future::plan(future::multisession, workers = 2)
-  withr::defer(future::plan(previous), frame)
-}
-
 test_that("two workers give what the plain loop gives", {
   skip_if_not_installed("future.apply")
   local_globals(

@@ -71,7 +71,8 @@ test_that("a repeated warning is shown once, with the tasks that raised it", {
     capture_warnings(run_tasks(1:9, task, new_run())),
     "In 7 of 9 members: wobbly"
   )
-  shown <- capture_warnings(run_tasks(1:9, function(i, run) warning(i), new_run()))
+  varied <- function(i, run) warning(i)
+  shown <- capture_warnings(run_tasks(1:9, varied, new_run()))
   expect_length(shown, 6)
   expect_identical(shown[6], "Not shown: 4 other warnings.")
 })
