@@ -51,11 +51,20 @@ format_percent <- function(share) {
   paste0(signif(100 * share, 3), "%")
 }
 
+# The simulation or formula among a call's arguments, which may be named in any
+# order. The others stay unevaluated, as they may be names of columns.
+analysis_subject <- function(...) {
+  given <- c(...names(), character(...length()))[seq_len(...length())]
+  given[is.na(given)] <- ""
+  place <- c(which(given %in% c("sim", "formula")), which(given == ""))
+  if (length(place) > 0) ...elt(place[1])
+}
+
 stop_analysis_input <- function(...) {
   stop_bagwise(
     "argument",
     "The first argument must be a simulation, such as one from sim_model(), ",
-    "or a formula, not ", describe_value(if (...length() > 0) ..1), "."
+    "or a formula, not ", describe_value(analysis_subject(...)), "."
   )
 }
 
@@ -75,6 +84,12 @@ plot_estimates <- function(at, table, column, colour = "black", pch = 16) {
   reach <- 2 * table[[paste0(column, "_se")]]
   plot_error_bars(at, table[[column]] - reach, table[[column]] + reach, colour)
   graphics::points(at, table[[column]], col = colour, pch = pch)
+}
+
+# Scaled first, since a standard error squares losses that are squares already.
+column_norms <- function(values) {
+  unit <- max(abs(values), .Machine$double.xmin)
+  unit * sqrt(colSums((values / unit)^2))
 }
 
 capitalise <- function(text) {

@@ -18,10 +18,8 @@ decompose_bias_variance.formula <- function( # nolint. An S3 method.
 
   totals <- sum_split_trials(task, learner, size, schemes, trials, times, run)
   overall <- average_split_trials(totals, task)
-  figures <- names(split_terms)
   rows <- lapply(seq_len(1 + nrow(schemes)), function(estimator) {
-    own <- (estimator - 1) * length(figures) + seq_along(figures)
-    split_row(overall$estimate[own], overall$se[own], estimator, times, size)
+    split_row(overall, estimator, times, size)
   })
 
   heading <- c(
@@ -114,12 +112,32 @@ average_split_trials <- function(totals, task) {
   weights <- row_weights(task) * totals$scored
   overall <- mean_over_rows(totals$terms / totals$scored, task, weights)
   means <- do.call(rbind, totals$means)
-  from_splits <- apply(means, 2, stats::var) / nrow(means)
-  list(estimate = overall$estimate, se = sqrt(overall$se^2 + from_splits))
+  splits <- nrow(means)
+  by_split <- sweep(means, 2, colMeans(means)) / sqrt(splits * (splits - 1))
+  c(overall, list(by_split = by_split))
 }
 
-split_row <- function(estimate, se, estimator, times, size) {
-  names(estimate) <- names(se) <- names(split_terms)
+# Rows also move the figures through the fits that they train, which scoring
+# does not show. That is added on the rule, exact for a mean or a nearest
+# neighbour, that a fit's variance is in proportion to its squared residuals.
+add_training_influence <- function(estimate, influence, se) {
+  # Those are the first figure, which must not be a divisor near 0.
+  residual <- max(estimate[[1]], 2 * se[[1]], na.rm = TRUE)
+  trained <- replace(
+    estimate, c("bias2_plus_noise", "mse"), c(0, estimate[["variance"]])
+  )
+  slope <- if (residual > 0) trained / residual else 0 * trained
+  influence + influence[, 1] %o% slope
+}
+
+split_row <- function(overall, estimator, times, size) {
+  own <- (estimator - 1) * length(split_terms) + seq_along(split_terms)
+  estimate <- stats::setNames(overall$estimate[own], names(split_terms))
+  by_row <- add_training_influence(
+    estimate, overall$influence[, own, drop = FALSE], overall$se[own]
+  )
+  se <- column_norms(rbind(by_row, overall$by_split[, own]))
+  names(se) <- names(estimate)
   if (estimator == 1 || times == 1) {
     estimate["member_covariance"] <- se["member_covariance"] <- NA
   }

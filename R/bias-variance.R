@@ -40,8 +40,11 @@
 #' Without the truth, bias cannot be told from noise; but the noise is the same
 #' in every row of the result, so differences between rows are differences in
 #' squared bias. Here `mse` includes the noise. The figures hold for
-#' `training_size` rows, not for all of `data`. Standard errors cover the random
-#' splits and the sampling of the rows that are scored.
+#' `training_size` rows, not for all of `data`. Standard errors describe the
+#' spread over new data sets, so more trials do not take them to 0. They cover
+#' the random splits and the rows that are scored, and approximately the rows
+#' that train, by taking variance to be in proportion to squared residuals.
+#' They err on the high side, by a factor of about two where there is no noise.
 #'
 #' @param sim A simulation: see [sim_model()].
 #' @param n A whole number: the rows in each simulated data set.
@@ -99,7 +102,7 @@
 #' decompose_bias_variance(mag ~ ., quakes, trials = 10, times = 25)
 #' @export
 decompose_bias_variance <- function(...) {
-  UseMethod("decompose_bias_variance")
+  UseMethod("decompose_bias_variance", analysis_subject(...))
 }
 
 #' @export

@@ -48,7 +48,7 @@
 #' compare_sampling(mag ~ ., quakes, folds = 5, repeats = 1)
 #' @export
 compare_sampling <- function(...) {
-  UseMethod("compare_sampling")
+  UseMethod("compare_sampling", analysis_subject(...))
 }
 
 #' @export
@@ -139,7 +139,7 @@ compare_sampling.formula <- function(
     describe_unscored(overall$unscored)
   )
   new_comparison(
-    estimate, sqrt(colSums(influence^2)), nrow(influence) - 1, results$values,
+    estimate, column_norms(influence), nrow(influence) - 1, results$values,
     classes, margin, level, heading
   )
 }
@@ -203,7 +203,9 @@ new_comparison <- function(estimate, se, df, results, classes, margin, level,
 }
 
 judge_difference <- function(lower, upper, margin) {
-  if (lower >= -margin && upper <= margin) {
+  if (is.na(lower)) {
+    "inconclusive"
+  } else if (lower >= -margin && upper <= margin) {
     "equivalent"
   } else if (upper < -margin) {
     "half"

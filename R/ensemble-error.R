@@ -21,8 +21,8 @@
 #' @param x A fit from [bag()], or a numeric matrix of errors with a row for
 #'   each case and a column for each member, and `NA` where there is none. For
 #'   `plot()`, a fit or a result of `ensemble_error()`.
-#' @param newdata A data frame of held-out rows, with the response. `NULL` uses
-#'   the out-of-bag errors.
+#' @param newdata A data frame of held-out rows, with the response, which after
+#'   `bag(x, y)` is a column `y`. `NULL` uses the out-of-bag errors.
 #' @param tolerance A number above 0: how near the limit is near enough, as a
 #'   share of it.
 #' @param variance,covariance Numeric vectors: v and c. With k members, c lies
@@ -69,10 +69,11 @@ ensemble_error <- function(x, newdata = NULL, tolerance = 0.01,
   limit <- min(moments$estimate[[2]], v)
   k <- seq_len(source$members)
   mix <- cbind(1 / k, 1 - 1 / k)
-  variance <- rowSums(mix %*% crossprod(moments$influence) * mix)
+  unit <- max(v, .Machine$double.xmin)
+  variance <- rowSums(mix %*% crossprod(moments$influence / unit) * mix)
   table <- data.frame(
     members = k, error = limit + (v - limit) / k,
-    error_se = sqrt(pmax(variance, 0)),
+    error_se = unit * sqrt(pmax(variance, 0)),
     observed = ifelse(k <= min(r, na.rm = TRUE), sums$observed, NA)
   )
   new_analysis(

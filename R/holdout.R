@@ -73,11 +73,11 @@ mean_over_rows <- function(values, task, weights = row_weights(task)) {
   scored <- stats::complete.cases(values)
   unit <- task$groups[scored]
   units <- if (is.null(unit)) sum(scored) else length(unique(unit))
-  if (units < 2) {
+  if (units == 0) {
     stop_bagwise(
       "analysis",
-      "A standard error needs held-out predictions for two ", unit_noun(task),
-      "s or more, but there are ", units, ". Use more data or more members."
+      "No row has a response and enough held-out predictions. Use more rows, ",
+      "more members or smaller resamples."
     )
   }
   values <- values[scored, , drop = FALSE]
@@ -88,7 +88,7 @@ mean_over_rows <- function(values, task, weights = row_weights(task)) {
     influence <- rowsum(influence, as.integer(unit))
   }
   list(
-    estimate = estimate, se = sqrt(colSums(influence^2)),
+    estimate = estimate, se = column_norms(influence),
     influence = influence, unscored = sum(!scored)
   )
 }
@@ -105,7 +105,10 @@ describe_task <- function(task, learner) {
 
 describe_unscored <- function(count) {
   if (count > 0) {
-    paste0("Not scored: ", count_of(count, "row"), " that lacked a prediction")
+    paste(
+      "Not scored:", count_of(count, "row"),
+      "with no response or too few predictions"
+    )
   }
 }
 

@@ -31,7 +31,7 @@ model_study <- function(sim, learner, test_points, aggregate) {
     classes = classes, subset = task_rows,
     draw = function(n) {
       drawn <- draw_model(sim, n)
-      encode_xy(drawn$x, drawn$y, features = learner$features)
+      encode_xy(drawn$x, drawn$y, features = learner$features, trusted = TRUE)
     },
     fit = function(task, bag_sets, run) {
       fit_members(learner, task, bag_sets, run)
@@ -41,11 +41,13 @@ model_study <- function(sim, learner, test_points, aggregate) {
       check_answered(if (identical(aggregate, "mean")) {
         average_members(learner, members, x, task$blueprint, run)
       } else {
-        ensemble <- list(
-          learner = learner, members = members, task = task,
-          aggregate = aggregate
-        )
-        list(mean = predict_centre(ensemble, x, run))
+        cells <- length(members) * ncol(test$truth)
+        list(mean = by_row_blocks(nrow(x), cells, function(rows) {
+          values <- predict_members(
+            learner, members, block_of(x, rows), task$blueprint, run
+          )
+          aggregate_outputs(values, aggregate, classes)
+        }))
       })
     }
   )

@@ -57,16 +57,18 @@ figure_se <- function(figure) {
     return(NA_real_)
   }
   points <- nrow(figure)
-  shifts <- figure[, -1, drop = FALSE]
+  # Figures are squares already, so their own squares could overflow.
+  unit <- max(abs(range(figure)), .Machine$double.xmin)
+  shifts <- figure[, -1, drop = FALSE] / unit
   shifts <- shifts - rowMeans(shifts)
   scale <- ncol(shifts) - 1
   from_trials <- scale * mean(colMeans(shifts)^2)
   if (points == 1) {
-    return(sqrt(from_trials))
+    return(unit * sqrt(from_trials))
   }
-  from_points <- stats::var(figure[, 1]) / points
+  from_points <- stats::var(figure[, 1] / unit) / points
   interaction <- (scale * mean(shifts^2) - from_trials) / (points - 1)
-  sqrt(from_points + max(from_trials - interaction, 0))
+  unit * sqrt(from_points + max(from_trials - interaction, 0))
 }
 
 # The square root of a figure's mean, by the delta method.

@@ -64,7 +64,7 @@ tune_fraction <- function(formula, data, fractions = NULL, replace = TRUE,
   error <- bagged$estimate
   figures <- with_se(
     list(error = error, excess = error - error[best]),
-    list(bagged$se, sqrt(colSums(paired^2)))
+    list(bagged$se, column_norms(paired))
   )
   heading <- c(
     paste0(

@@ -149,8 +149,11 @@ predicts the other rows as \eqn{f} and \eqn{f'}. \code{variance} is the mean of
 Without the truth, bias cannot be told from noise; but the noise is the same
 in every row of the result, so differences between rows are differences in
 squared bias. Here \code{mse} includes the noise. The figures hold for
-\code{training_size} rows, not for all of \code{data}. Standard errors cover the random
-splits and the sampling of the rows that are scored.
+\code{training_size} rows, not for all of \code{data}. Standard errors describe the
+spread over new data sets, so more trials do not take them to 0. They cover
+the random splits and the rows that are scored, and approximately the rows
+that train, by taking variance to be in proportion to squared residuals.
+They err on the high side, by a factor of about two where there is no noise.
 }
 
 \examples{

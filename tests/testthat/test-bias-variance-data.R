@@ -26,16 +26,30 @@ test_that("the mean's bias stays with the noise, and its variance is exact", {
   expect_estimate(found, "bias2_plus_noise", var(data$y), 300)
 })
 
+test_that("standard errors match the spread over new data sets", {
+  set.seed(1)
+  wave <- sim_model(function(x) sin(6 * x), runif, 1)
+  runs <- repeat_runs(50, function() {
+    decompose_bias_variance(
+      y ~ x, sim_data(wave, 200),
+      trials = 20, times = 2, threads = 1
+    )$table[2, ]
+  })
+  for (column in c("bias2_plus_noise", "variance", "rmse", "member_variance")) {
+    expect_calibrated(runs, column)
+  }
+})
+
 test_that("a group is never on both sides of a split", {
   set.seed(1)
-  data <- sim_data(pure_noise(), 150)[rep(1:150, 4), ]
-  data$id <- rep(1:150, 4)
+  data <- sim_data(pure_noise(), 400)[rep(1:400, 4), ]
+  data$id <- rep(1:400, 4)
   found <- decompose_bias_variance(
     y ~ x, data, nearest_neighbour(),
     trials = 10, times = 2, groups = id
   )
   expect_estimate(found$table[1, ], "mse", 2 * var(data$y), 0.3)
-  expect_output(print(found), "Training sets: 60 groups")
+  expect_output(print(found), "Training sets: 160 groups")
 })
 
 test_that("classes give the Brier score, and rare levels are accounted for", {

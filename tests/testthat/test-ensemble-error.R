@@ -27,6 +27,7 @@ test_that("missing errors are skipped, and so are rows with only one", {
   expect_equal(c(found$v, found$c), c(mean(c(5, 3)), mean(c(3, 0))))
   expect_equal(found$table$observed, c(2.5, 4, NA))
   expect_output(print(found), "Not scored: 1 row")
+  expect_equal(ensemble_error(t(c(1, 3)))$c, 3)
 })
 
 test_that("identical members need one, and opposed ones have no limit", {
