@@ -6,8 +6,13 @@
 
 # Most columns are plain numbers, and skip all further work.
 is_plain <- function(columns) {
-  vapply(columns, is.numeric, NA, USE.NAMES = FALSE) &
-    lengths(lapply(columns, attributes), use.names = FALSE) == 0
+  # Compiled, this loop is several times as quick as vapply().
+  plain <- logical(length(columns))
+  for (j in seq_along(columns)) {
+    value <- columns[[j]]
+    plain[j] <- is.null(attributes(value)) && is.numeric(value)
+  }
+  plain
 }
 
 read_columns <- function(columns) {
@@ -122,10 +127,12 @@ make_prototypes <- function(columns) {
 }
 
 conform_columns <- function(columns, prototypes) {
-  plain <- is_plain(columns) & vapply(prototypes, is.null, NA)
-  for (j in which(!plain)) {
-    name <- names(prototypes)[j]
-    columns[[j]] <- conform_column(columns[[j]], prototypes[[j]], name)
+  plain <- is_plain(columns)
+  for (j in seq_along(columns)) {
+    if (!plain[j] || !is.null(prototypes[[j]])) {
+      name <- names(prototypes)[j]
+      columns[[j]] <- conform_column(columns[[j]], prototypes[[j]], name)
+    }
   }
   columns
 }
@@ -191,13 +198,13 @@ match_matrix_columns <- function(value, wanted, name) {
 
 # The encoded table: numbers as they are, and categories as codes from 1.
 bind_columns <- function(columns, n) {
-  for (j in which(vapply(columns, is.logical, NA, USE.NAMES = FALSE))) {
-    columns[[j]] <- columns[[j]] + 1L
+  for (j in seq_along(columns)) {
+    if (is.logical(columns[[j]])) columns[[j]] <- columns[[j]] + 1L
   }
   # The leading double() stops unlist() from merging factors, and fixes the
   # type, so that the cells are copied once.
   x <- unlist(c(list(double()), columns), use.names = FALSE)
-  dim(x) <- c(n, sum(column_widths(columns)))
+  dim(x) <- c(n, length(x) / n)
   x
 }
 

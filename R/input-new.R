@@ -11,7 +11,9 @@ encode_new <- function(blueprint, newdata) {
     }
   }
   table <- open_table(newdata, "newdata")
-  names(table$columns) <- new_names(blueprint, names(table$columns))
+  if (!is.null(blueprint$by_position)) {
+    names(table$columns) <- new_names(blueprint, names(table$columns))
+  }
   columns <- conform_columns(take_columns(table, wanted), blueprint$inputs)
   if (!blueprint$features) {
     return(new_data_frame(columns, table$n))
@@ -49,8 +51,11 @@ encode_matrix <- function(blueprint, newdata) {
 # Training columns that had no names can only be matched by their places.
 new_names <- function(blueprint, given) {
   trained <- blueprint$by_position
+  if (is.null(trained)) {
+    return(given)
+  }
   numbered <- identical(given, fill_names(NULL, length(given)))
-  if (is.null(trained) || all(trained %in% given) && !numbered) {
+  if (all(trained %in% given) && !numbered) {
     return(given)
   }
   if (length(given) != length(trained)) {

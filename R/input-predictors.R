@@ -85,8 +85,10 @@ read_inputs <- function(inputs, labels, rows) {
   if (!is.null(rows)) {
     inputs <- lapply(inputs, take_rows, rows)
   }
-  factors <- !is_plain(inputs)
-  inputs[factors] <- lapply(inputs[factors], drop_unused_levels)
+  for (j in which(!is_plain(inputs))) {
+    inputs[[j]] <- drop_unused_levels(inputs[[j]])
+    if (bare[j]) note_identifier(inputs[[j]], names(inputs)[j])
+  }
   inputs
 }
 

@@ -36,6 +36,19 @@ read_categories <- function(value, name, response = FALSE) {
   categories
 }
 
+# A tree can split such a column perfectly, and learns nothing by it.
+note_identifier <- function(value, name) {
+  distinct <- is.factor(value) && !is.ordered(value) &&
+    nlevels(value) == length(value)
+  if (distinct && length(value) > few_labels) {
+    inform_bagwise(
+      "identifier",
+      "The predictor ", quote_name(name), " has another value in every row. ",
+      "If it is an identifier, leave it out: it hides the other predictors."
+    )
+  }
+}
+
 not_numbers <- function(labels) {
   labels <- labels[!is.na(labels) & validEnc(labels)]
   labels[is.na(suppressWarnings(as.double(labels)))]
@@ -78,7 +91,7 @@ advise_on_number <- function(odd, pattern) {
       "remove the commas with gsub(), then use as.numeric()."
     )
   } else if (grepl(pattern, odd, perl = TRUE)) {
-    "Remove the signs and separators with gsub(), then use as.numeric()."
+    "Rewrite such values as plain numbers with gsub(), then use as.numeric()."
   } else {
     paste(
       "If that marks a missing value, name it in read.csv()'s `na.strings`.",
@@ -106,12 +119,12 @@ explain_case <- function(labels, declared) {
   if (declared) {
     labels <- labels[nchar(labels) > 2]
   }
-  folded <- tolower(gsub("\\h+", " ", labels, perl = TRUE))
+  folded <- tolower(gsub("\\s+", " ", sub("(.)[.]$", "\\1", labels)))
   twin <- anyDuplicated(folded)
   if (twin > 0) {
     paste0(
       " has the values ", enumerate(quote_text(labels[folded == folded[twin]])),
-      ", which differ only in letter case or spacing. If they are one ",
+      ", which differ only in case, spacing or a full stop. If they are one ",
       "category, spell them alike, for example with tolower()."
     )
   }

@@ -37,6 +37,7 @@ test_that("a misread sheet is refused with its cause", {
     show_error(bag_sheet(with_cell("x", "n/a")))
     show_error(bag_sheet(with_cell("y", "12%")))
     show_error(bag_sheet(with_cell("g", "RED")))
+    show_error(bag_sheet(with_cell("g", "red.")))
     show_error(bag_sheet(with_cell("g", "#N/A"), g ~ .))
     show_error(bag_sheet(sheet_lines(transform(d, x = .Date(x)))))
     show_error(bag_sheet(c(lines, "465,Total,170")))
@@ -47,14 +48,20 @@ test_that("a misread sheet is refused with its cause", {
 
 test_that("a factor is taken at its word, with a warning if it looks misread", {
   d <- input_table()
-  expect_silent(small_bag(y ~ ., transform(d, x = factor(x))))
+  expect_silent(small_bag(y ~ ., transform(d, x = factor(x %% 25))))
   expect_silent(small_bag(y ~ ., transform(d, x = cut(x, 25))))
   expect_silent(small_bag(y ~ ., transform(d, g = factor(c("AA", "Aa")))))
   expect_warning(
-    small_bag(y ~ ., transform(d, x = factor(paste0(x, ",5")))),
+    small_bag(y ~ ., transform(d, x = factor(paste0(x %% 25, ",5")))),
     "mostly numbers"
   )
   expect_warning(small_bag(y ~ ., cbind(X = 1:30, d)), "row numbers")
+})
+
+test_that("an identifier among the predictors is pointed out", {
+  d <- cbind(input_table(), id = paste0("case", 1:30))
+  expect_message(small_bag(y ~ ., d), "`id` has another value in every row")
+  expect_silent(small_bag(y ~ . - id, d))
 })
 
 test_that("text in the wrong encoding is refused", {
