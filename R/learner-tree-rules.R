@@ -9,7 +9,8 @@ present_tree <- function(learner, member, task, counts) {
     new_run(progress = FALSE)
   )
   weights <- counts[drawn] * row_weights(task)[drawn]
-  by_row <- cbind(counts[drawn], weights, weights * response_matrix(task$y[drawn]))
+  sums <- weights * response_matrix(task$y[drawn])
+  by_row <- cbind(counts[drawn], weights, sums)
   nodes <- tree_shape(member)
   totals <- sum_up_tree(nodes, by_row, as.vector(leaves))
   nodes <- cbind(nodes, tree_splits(member, blueprint))
@@ -42,7 +43,8 @@ sum_up_tree <- function(nodes, by_row, leaves) {
   totals <- matrix(0, nrow(nodes), ncol(by_row))
   totals[sort(unique(leaves)), ] <- rowsum(by_row, leaves)
   for (level in rev(split(which(!nodes$leaf), nodes$depth[!nodes$leaf]))) {
-    totals[level, ] <- totals[nodes$left[level], ] + totals[nodes$right[level], ]
+    totals[level, ] <- totals[nodes$left[level], ] +
+      totals[nodes$right[level], ]
   }
   totals
 }

@@ -106,7 +106,7 @@ fit_trees <- function(learner, task, bag_sets, run) {
     bag_sets
   )
   sizes <- vapply(bag_sets, function(bags) length(bags$seeds), 0L)
-  Map(function(size, end) trees[end - size + seq_len(size)], sizes, cumsum(sizes))
+  unname(split(trees, rep(seq_along(sizes), sizes)))
 }
 
 #' @rawNamespace S3method(predict_members, bagwise_tree, predict_trees)

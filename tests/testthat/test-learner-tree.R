@@ -109,16 +109,32 @@ test_that("max_depth and max_leaves stop a tree where they say", {
   expect_equal(nrow(tree_table(single_tree(x, x$a, max_leaves = 1))), 1)
 })
 
+test_that("no leaf is smaller than min_leaf, whatever the columns", {
+  set.seed(9)
+  x <- random_predictors(400)
+  x$many <- factor(sample(c(1:50, NA), 400, TRUE))
+  for (classes in c(0, 2, 5)) {
+    for (weights in list(NULL, rexp(400))) {
+      fit <- bag(
+        x, random_response(x, classes),
+        times = 10, weights = weights, learner = learner_tree(min_leaf = 10)
+      )
+      leaves <- predict(fit, x, type = "leaf")
+      sizes <- rowsum(c(inbag(fit)), paste(col(leaves), leaves))
+      expect_equal(min(sizes), 10)
+    }
+  }
+})
+
 test_that("whole weights grow the tree that repeated rows do", {
   set.seed(6)
   x <- data.frame(a = rnorm(150), kind = factor(sample(40, 150, TRUE)))
   y <- x$a + rnorm(150)
   weights <- sample(3, 150, TRUE)
   rows <- rep(1:150, weights)
-  expect_equal(
-    predict(single_tree(x, y, max_depth = 3, min_split = 2, weights = weights), x),
-    predict(single_tree(x[rows, ], y[rows], max_depth = 3, min_split = 2), x)
-  )
+  weighted <- single_tree(x, y, max_depth = 3, min_split = 2, weights = weights)
+  repeated <- single_tree(x[rows, ], y[rows], max_depth = 3, min_split = 2)
+  expect_equal(predict(weighted, x), predict(repeated, x))
 })
 
 test_that("mtry draws each predictor equally often, and again if it must", {
