@@ -55,12 +55,12 @@ step_fuzz() {
   clang "${checked[@]}" -fsanitize=fuzzer,address,$undefined -Isrc -pthread \
     -o "$scratch/fuzz" "${driver_sources[@]}" tools/core/fuzz_tree.c -lm
   "$scratch/fuzz" -max_total_time="${FUZZ_SECONDS:-30}" -max_len=600 \
-    -timeout=20 -print_coverage=1 -artifact_prefix="${TMPDIR:-/tmp}/bagwise-" \
+    -timeout=20 -artifact_prefix="${TMPDIR:-/tmp}/bagwise-" \
     2>"$scratch/log" || {
     tail -n 60 "$scratch/log"
     return 1
   }
-  grep -E '^Done|COVERED_FUNC.*core/walk[.]c' "$scratch/log"
+  grep -E 'DONE|^Done' "$scratch/log"
 }
 
 # R itself is not instrumented, and never frees some of its memory.

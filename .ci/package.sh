@@ -33,7 +33,8 @@ check_as_cran() {
   export _R_CHECK_CRAN_INCOMING_=true _R_CHECK_CRAN_INCOMING_REMOTE_=false
   export _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_TESTS_NLINES_=60
   export _R_CHECK_RD_VALIDATE_RD2HTML_=false R_RD4PDF=times,hyper
-  "$@" CMD check --as-cran --output="$scratch" "$work"/bagwise_*.tar.gz
+  R_PROFILE_USER=$PWD/tools/offline-profile.R \
+    "$@" CMD check --as-cran --output="$scratch" "$work"/bagwise_*.tar.gz
   Rscript tools/check-notes.R "$scratch/bagwise.Rcheck/00check.log"
 }
 
@@ -59,8 +60,9 @@ step_check_current() {
   check_as_cran tools/with-current-r R
 }
 
+# With no network, which the site must not need.
 step_site() {
   copy_checkout "$scratch"
-  quietly make -C "$scratch" site
+  quietly unshare --map-root-user --net make -C "$scratch" site
   test -s "$scratch/docs/reference/index.html"
 }

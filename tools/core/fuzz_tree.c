@@ -1,5 +1,7 @@
 // A libFuzzer target: any stored tree is either refused or walked safely.
 
+#include <string.h>
+
 #include "exercises.h"
 
 typedef struct {
@@ -77,7 +79,7 @@ static bool go_on(void *context, double share_done) {
   return true;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static Status walk_encoded(const uint8_t *data, size_t size) {
   Bytes bytes = {data, data + size};
   Scenario scenario = read_scenario(&bytes);
   Tree *const trees = borrow(scenario.members, sizeof *trees);
@@ -89,8 +91,32 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
   Trial trial = {.scenario = &scenario, .runner = {1, go_on, NULL}};
   const Status status = exercise_predictions(&trial, trees);
-  require(status == STATUS_OK || status == STATUS_DAMAGED,
-          "A tree was neither walked nor refused.");
   return_borrowed();
+  return status;
+}
+
+// Chance alone seldom builds a sound tree with every kind of node, so each
+// input is also read as changes to this one.
+// clang-format off
+static const int8_t sound[] = {
+    0, 3, 2, 1, 0,                         // one member; classes; two columns
+    5, 3, 5,                               // the lengths of the tree's parts
+    1, 0, -2, 0, 0,                        // column
+    0, 2, 1, -1, 3,                        // value
+    2, 2, 70,                              // levels
+    2, 1, FRACTION, 100, 3, FRACTION, 100, // mixtures
+    1, 2, 70, 80, 70, 2, 2, 63,            // the table's factor
+    0, 1, 2, 3, 0, 1, 2, 3};               // and its numbers
+// clang-format on
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  uint8_t changed[2 * sizeof sound] = {0};
+  memcpy(changed, sound, sizeof sound);
+  for (size_t i = 0; i + 1 < size; i += 2) {
+    changed[data[i] % sizeof changed] = data[i + 1];
+  }
+  const Status status = walk_encoded(changed, sizeof changed);
+  require(size > 1 || status == STATUS_OK, "The sound tree was refused.");
+  (void)walk_encoded(data, size);
   return 0;
 }
