@@ -17,7 +17,7 @@ check_prediction_interval <- function(fit, level) {
       "A prediction interval at `level = ", level, "` needs ",
       count_of(needed, "out-of-bag residual"), ", and the fit has ",
       format_count(residuals), ". Use a lower `level`, or ",
-      if (fit$bags$n < needed) "more rows" else "leave more rows out of bag", "."
+      if (fit$bags$n < needed) "more rows" else "leave more rows out", "."
     )
   }
 }
@@ -87,7 +87,8 @@ noise_features <- function(x, centre, task) {
   if (is.data.frame(x)) {
     columns <- Filter(Negate(is.character), as.list(x)[task$blueprint$names])
     unordered <- vapply(columns, function(v) is.factor(v) && !is.ordered(v), NA)
-    kinds <- rep(ifelse(unordered, "factor", "numeric"), vapply(columns, NCOL, 0))
+    widths <- vapply(columns, NCOL, 0)
+    kinds <- rep(ifelse(unordered, "factor", "numeric"), widths)
     x <- unlist(lapply(columns, as.double), use.names = FALSE)
   }
   structure(
@@ -107,6 +108,7 @@ thinning_correction <- function(fit) {
   between <- sum(fit$oob$spread[scored]) / sum(count[scored] - 1)
   squared <- (fit$task$y - fit$oob$mean)^2
   lasting <- max(mean(squared[scored] - between / count[scored]), 0)
-  ratio <- (lasting + between / length(fit$members)) / (lasting + between / count)
+  error_of <- function(members) lasting + between / members
+  ratio <- error_of(length(fit$members)) / error_of(count)
   ifelse(is.finite(ratio), sqrt(ratio), 1)
 }

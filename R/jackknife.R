@@ -6,6 +6,9 @@
 # members, and its place in that range is the series' "share". Shares have no
 # unit, so what the training rows say of theirs can steady a new row's.
 
+# The most members for which a members x members matrix is made: 32 MB.
+most_overlaps <- 2048
+
 # The mean, variance between members, count and share of each series of `x`
 # (NULL for out-of-bag rows), each rows x outputs, and `pooled`.
 jackknife_series <- function(fit, x, run) {
@@ -13,7 +16,7 @@ jackknife_series <- function(fit, x, run) {
   members <- length(fit$members)
   rows <- if (is.null(x)) fit$bags$n else nrow(x)
   # Overlaps cost units x members^2 once, and then spare each row the units.
-  worthwhile <- members <= min(length(design$scale), rows, 2048)
+  worthwhile <- members <= min(length(design$scale), rows, most_overlaps)
   overlaps <- if (worthwhile) member_overlaps(design, seq_len(members))
   found <- reduce_members(fit, x, run, function(values) {
     series <- centre_series(values, fit$aggregate)
@@ -38,7 +41,9 @@ jackknife_design <- function(bags) {
   odds <- (1 - left_out) / left_out
   weight <- (pool - 1) / pool * odds / max(odds)
   unit <- if (is.null(bags$unit)) seq_len(bags$n) else bags$unit
-  units <- new_bags(length(pool), bags$size, bags$replace, bags$seeds, bags$pool)
+  units <- new_bags(
+    length(pool), bags$size, bags$replace, bags$seeds, bags$pool
+  )
   list(
     seen = inbag_flags(units), left_out = left_out, odds = max(odds),
     scale = sqrt(weight / (left_out * (1 - left_out))),
@@ -147,7 +152,7 @@ row_totals <- function(values) {
 # Monte Carlo standard error; and their mean `variance` and `binomial` variance.
 # Members beyond about 100 for each row would cost much and add little.
 pooled_share <- function(fit, design, overlaps, run) {
-  wanted <- ceiling(100 / min(design$left_out))
+  wanted <- min(ceiling(100 / min(design$left_out)), most_overlaps)
   members <- seq_len(min(length(fit$members), wanted))
   overlaps <- if (is.null(overlaps)) {
     member_overlaps(design, members)
@@ -173,7 +178,7 @@ pooled_share <- function(fit, design, overlaps, run) {
   terms <- overlaps * products
   average <- function(values) sum(values[known]) / max(sum(known), 1)
   list(
-    share = if (pairs > 0) (sum(terms) + sum(design$own * others)) / pairs else 1,
+    share = if (pairs > 0) sum(terms, design$own * others) / pairs else 1,
     se = sqrt(2 * sum(terms^2)) / max(pairs, 1),
     variance = average(found$variance),
     binomial = average(found$mean * (1 - found$mean))

@@ -19,7 +19,8 @@ summarise_replicates <- function(drawn, unbagged, aggregate, bags) {
 
   refusal <- debiasing_refusal(bags)
   multiple <- if (is.null(refusal)) mean(bias_multiples(bags)) else NA
-  multiple <- ifelse(colSums(infinite) > 0 | is.infinite(unbagged), NA, multiple)
+  finite <- colSums(infinite) == 0 & is.finite(unbagged)
+  multiple <- ifelse(finite, multiple, NA)
   if (is.null(refusal) && anyNA(multiple)) {
     refusal <- "the statistic can be infinite"
   }

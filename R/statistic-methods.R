@@ -51,8 +51,10 @@ plot.bagwise_statistic <- function(x, which = NULL, ...) {
 # one bar, so those are counted in the label and not drawn.
 plot_replicates <- function(x, value, term, ...) {
   values <- x$replicates[, value]
-  shares <- if (is.null(x$probabilities)) 1 / length(values) else x$probabilities
-  shares <- rep_len(shares, length(values))
+  shares <- x$probabilities
+  if (is.null(shares)) {
+    shares <- rep(1 / length(values), length(values))
+  }
   marks <- c(x$estimate[value], x$unbagged[value])
   breaks <- histogram_breaks(values, marks)
   bin <- findInterval(values, breaks, rightmost.closed = TRUE, left.open = TRUE)
@@ -108,10 +110,11 @@ print.bagwise_statistic <- function(x, digits = 4, ...) {
     if (exact) c("mc_se", "debiased_mc_se"),
     if (all(is.na(x$debiased))) c("debiased", "debiased_mc_se")
   )
-  print(table[setdiff(names(table), hidden)], digits = digits, row.names = FALSE)
+  table <- table[setdiff(names(table), hidden)]
+  print(table, digits = digits, row.names = FALSE)
   if (!is.null(x$no_debiasing)) {
-    reason <- paste0("There is no debiased estimate where ", x$no_debiasing, ".")
-    writeLines(c("", strwrap(reason)))
+    reason <- paste("There is no debiased estimate where", x$no_debiasing)
+    writeLines(c("", strwrap(paste0(reason, "."))))
   }
   invisible(x)
 }

@@ -72,10 +72,10 @@ row_taker <- function(data) {
   }
   columns <- unclass(data)
   shape <- attributes(data)
+  shape$row.names <- NULL
   function(rows) {
     taken <- lapply(columns, `[`, rows)
-    shape$row.names <- c(NA, -length(rows))
-    attributes(taken) <- shape
+    attributes(taken) <- c(shape, list(row.names = c(NA, -length(rows))))
     taken
   }
 }

@@ -163,25 +163,28 @@ bind_arguments <- function(statistic, arguments, data) {
     call("[[", quote(arguments), i)
   })
   names(references) <- names(arguments)
-  as.function(c(
-    alist(resample = ),
-    as.call(c(quote(statistic), quote(resample), references))
-  ))
+  bound <- function(resample) NULL
+  body(bound) <- as.call(c(quote(statistic), quote(resample), references))
+  bound
 }
 
 # mean() and its like have a `...` that swallows a misspelt `times` in silence.
 check_arguments_used <- function(statistic, given, data) {
-  generic <- if (!is.primitive(statistic)) utils::isS3stdGeneric(statistic)
+  if (is.primitive(statistic)) {
+    return(invisible())
+  }
+  generic <- utils::isS3stdGeneric(statistic)
   if (isTRUE(unname(generic))) {
     classes <- c(.class2(data), "default")
     methods <- lapply(classes, utils::getS3method, f = names(generic), TRUE)
     statistic <- Find(is.function, c(methods, statistic))
   }
   readers <- "^(\\.\\.|match\\.call$|sys\\.call$|(Use|Next)Method$|standardGen)"
-  if (is.primitive(statistic) || any(grepl(readers, all.names(body(statistic))))) {
+  if (any(grepl(readers, all.names(body(statistic))))) {
     return(invisible())
   }
-  unused <- given[nzchar(given) & is.na(pmatch(given, names(formals(statistic))))]
+  matched <- pmatch(given, names(formals(statistic)))
+  unused <- given[nzchar(given) & is.na(matched)]
   if (length(unused) > 0) {
     stop_bagwise(
       "unused",
@@ -194,7 +197,9 @@ check_arguments_used <- function(statistic, given, data) {
 unbagged_statistic <- function(data, statistic) {
   value <- withCallingHandlers(
     statistic(data),
-    error = function(error) stop_task(error, "The statistic", "on the whole data")
+    error = function(error) {
+      stop_task(error, "The statistic", "on the whole data")
+    }
   )
   stack_values(list(value), function(i) "the whole data")[1, ]
 }

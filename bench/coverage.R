@@ -94,9 +94,10 @@ both_schemes <- function(name, ...) {
 
 section(
   "Default trees",
-  "Per cent covered, with its standard error, over 40 training sets of 200 rows",
-  "and 200 test rows. The targets are 92 to 99 and 88 to 92. The noise about",
-  "`wave` is uneven, and the intervals for `classes` are for a probability."
+  "Per cent covered, with its standard error, over 40 training sets of 200",
+  "rows and 200 test rows. The targets are 92 to 99 and 88 to 92. The noise",
+  "about `wave` is uneven, and the intervals for `classes` are for a",
+  "probability."
 )
 for (name in names(targets)) {
   sizes <- c(if (name != "classes") 50, 100, 400, 1600)

@@ -23,7 +23,9 @@ test_that("the equivalent fraction has the same coefficient", {
   for (replace in c(TRUE, FALSE)) {
     one <- describe_sampling(n, c(0.1, 0.5, 0.9), replace)
     other <- describe_sampling(n, one$equivalent_fraction, !replace)
-    expect_equal(other$coefficient / one$coefficient, rep(1, 3), tolerance = 1e-5)
+    expect_equal(
+      other$coefficient / one$coefficient, rep(1, 3), tolerance = 1e-5
+    )
     expect_equal(other$equivalent_fraction, one$fraction, tolerance = 1e-5)
   }
   expect_equal(describe_sampling(10, 1, FALSE)$equivalent_fraction, Inf)

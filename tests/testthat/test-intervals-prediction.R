@@ -24,8 +24,12 @@ test_that("intervals cover, and follow the noise, for any learner", {
     expect_equal(mean(hit), 0.9, tolerance = 0.03)
     expect_equal(mean(hit[noisy]), 0.9, tolerance = 0.05)
     expect_equal(mean(hit[!noisy]), 0.9, tolerance = 0.05)
-    expect_equal(mean(width[noisy]) / mean(width[!noisy]), 17 / 7, tolerance = 0.2)
-    expect_equal(mean(covered(predict_interval(fit), data$y)), 0.9, tolerance = 0.01)
+    expect_equal(
+      mean(width[noisy]) / mean(width[!noisy]), 17 / 7, tolerance = 0.2
+    )
+    expect_equal(
+      mean(covered(predict_interval(fit), data$y)), 0.9, tolerance = 0.01
+    )
   }
 })
 
@@ -43,7 +47,9 @@ test_that("residuals from few members do not widen the interval", {
   data <- fanned_data(6000)
   fit <- bag(y ~ ., data, times = 10, replace = FALSE, fraction = 0.85)
   new <- fanned_data(6000)
-  expect_equal(mean(covered(predict_interval(fit, new), new$y)), 0.9, tolerance = 0.02)
+  expect_equal(
+    mean(covered(predict_interval(fit, new), new$y)), 0.9, tolerance = 0.02
+  )
 })
 
 test_that("with groups the interval is for a new group", {
@@ -54,7 +60,9 @@ test_that("with groups the interval is for a new group", {
   }
   fit <- bag(y ~ a + b, repeated(800), groups = id, times = 50)
   new <- fanned_data(3000)
-  expect_equal(mean(covered(predict_interval(fit, new), new$y)), 0.9, tolerance = 0.04)
+  expect_equal(
+    mean(covered(predict_interval(fit, new), new$y)), 0.9, tolerance = 0.04
+  )
 })
 
 test_that("other aggregates, own resamples and awkward columns are served", {
@@ -69,7 +77,9 @@ test_that("other aggregates, own resamples and awkward columns are served", {
     bag(y ~ 1, data)
   )
   for (fit in fits) {
-    expect_equal(mean(covered(predict_interval(fit), data$y)), 0.9, tolerance = 0.01)
+    expect_equal(
+      mean(covered(predict_interval(fit), data$y)), 0.9, tolerance = 0.01
+    )
     expect_true(all(is.finite(predict_interval(fit, data))))
   }
 })

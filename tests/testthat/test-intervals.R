@@ -58,9 +58,15 @@ test_that("a row's result does not depend on the other rows or the seed", {
 test_that("the interval is the normal one for the standard error", {
   set.seed(4)
   fit <- bag(mpg ~ ., mtcars)
-  found <- predict(fit, mtcars, se.fit = TRUE, interval = "confidence", level = 0.8)
-  expect_equal(found$fit[, "upr"] - found$fit[, "fit"], qnorm(0.9) * found$se.fit)
-  expect_equal(found$fit[, "fit"] - found$fit[, "lwr"], qnorm(0.9) * found$se.fit)
+  found <- predict(
+    fit, mtcars, se.fit = TRUE, interval = "confidence", level = 0.8
+  )
+  expect_equal(
+    found$fit[, "upr"] - found$fit[, "fit"], qnorm(0.9) * found$se.fit
+  )
+  expect_equal(
+    found$fit[, "fit"] - found$fit[, "lwr"], qnorm(0.9) * found$se.fit
+  )
 })
 
 test_that("standard errors follow the response's scale and not its origin", {
@@ -89,7 +95,9 @@ test_that("members that agree still leave a standard error above 0", {
 test_that("probabilities have errors above 0 and limits within 0 and 1", {
   set.seed(7)
   for (aggregate in c("mean", "vote")) {
-    fit <- bag(Species ~ ., iris, learner_tree(min_leaf = 3), aggregate = aggregate)
+    fit <- bag(
+      Species ~ ., iris, learner_tree(min_leaf = 3), aggregate = aggregate
+    )
     for (new in list(iris, NULL)) {
       found <- predict(fit, new, "prob", se.fit = TRUE, interval = "confidence")
       limits <- found$fit
@@ -103,7 +111,7 @@ test_that("probabilities have errors above 0 and limits within 0 and 1", {
   }
 })
 
-test_that("a class probability has the standard error of its indicator's mean", {
+test_that("a class share has the standard error of a proportion", {
   set.seed(8)
   class <- rep(c("a", "b", "c"), c(10, 20, 30))
   fit <- bag(data.frame(x = numeric(60)), class, times = 5000)

@@ -36,7 +36,9 @@ test_that("a bagged mean has the textbook standard error at any fraction", {
   textbook <- sd(y) / sqrt(60) * qt(0.975, 59) / qnorm(0.975)
   schemes <- list(c(1, 1), c(1, 0.3), c(1, 2), c(0, 0.5), c(0, 0.2), c(0, 0.8))
   for (scheme in schemes) {
-    fit <- bag_mean(y, times = 8000, replace = scheme[1] == 1, fraction = scheme[2])
+    fit <- bag_mean(
+      y, times = 8000, replace = scheme[1] == 1, fraction = scheme[2]
+    )
     expect_equal(mean_se(fit), textbook, tolerance = 0.07)
   }
 })
@@ -74,7 +76,9 @@ test_that("the pooled share is near the rows' mean, and knows its spread", {
   }, 0)
   # A share is a ratio, so 30 members for each row leave it a few per cent low.
   expect_equal(mean(pooled["share", ]), mean(shares), tolerance = 0.12)
-  expect_equal(mean(pooled["se", ]) / sd(pooled["share", ]), 1, tolerance = 0.35)
+  expect_equal(
+    mean(pooled["se", ]) / sd(pooled["share", ]), 1, tolerance = 0.35
+  )
 })
 
 test_that("overlaps and the units themselves give the same pair products", {

@@ -6,7 +6,9 @@ test_that("Monte Carlo errors match the spread over seeds", {
       as.data.frame(bag_statistic(x, mean, 100, TRUE, 0.5, aggregate))
     }))
     expect_equal(sd(runs$estimate) / mean(runs$mc_se), 1, tolerance = 0.3)
-    expect_equal(sd(runs$debiased) / mean(runs$debiased_mc_se), 1, tolerance = 0.3)
+    expect_equal(
+      sd(runs$debiased) / mean(runs$debiased_mc_se), 1, tolerance = 0.3
+    )
   }
 })
 
@@ -23,12 +25,17 @@ test_that("debiasing gives the unbiased squared mean under strata and groups", {
   pairs <- rep(1:4, 2)
   for (replace in c(TRUE, FALSE)) {
     debiased <- function(...) {
-      bag_statistic(x, squared_mean, replace = replace, exact = TRUE, ...)$debiased
+      bag_statistic(
+        x, squared_mean,
+        replace = replace, exact = TRUE, ...
+      )$debiased
     }
     expect_equal(
       debiased(strata = halves), mean(x)^2 - sum(tapply(x, halves, var)) / 16
     )
-    expect_equal(debiased(groups = pairs), mean(x)^2 - var(tapply(x, pairs, mean)) / 4)
+    expect_equal(
+      debiased(groups = pairs), mean(x)^2 - var(tapply(x, pairs, mean)) / 4
+    )
   }
 })
 

@@ -21,7 +21,7 @@ test_that("the squared mean has its known bagged and debiased values", {
   expect_equal(nrow(results[[1]]$replicates), 35)
 })
 
-test_that("linear statistics are unchanged, and second moments are as derived", {
+test_that("linear statistics are unchanged, and second moments as derived", {
   set.seed(1)
   for (n in 2:6) {
     y <- matrix(rexp(2 * n), n)
@@ -50,7 +50,9 @@ test_that("each aggregate equals its value over every sequence of draws", {
   for (replace in c(TRUE, FALSE)) {
     for (m in 1:4) {
       x <- rnorm(4)
-      values <- apply(every_sequence(4, m, replace), 1, \(i) spread(x[i]) + x[min(i)])
+      values <- apply(
+        every_sequence(4, m, replace), 1, \(i) spread(x[i]) + x[min(i)]
+      )
       statistic <- function(r) spread(r) + r[1]
       found <- function(aggregate) {
         bag_exactly(x, statistic, m, replace, aggregate = aggregate)$estimate
@@ -68,7 +70,9 @@ test_that("resamples are distinct, with multinomial probabilities", {
   counts <- result$replicates
   expect_equal(nrow(unique(counts)), choose(13, 7))
   expect_equal(nrow(counts), choose(13, 7))
-  expect_equal(result$probabilities, apply(counts, 1, dmultinom, prob = rep(1, 7)))
+  expect_equal(
+    result$probabilities, apply(counts, 1, dmultinom, prob = rep(1, 7))
+  )
 })
 
 test_that("strata are enumerated independently, and groups whole", {
@@ -98,6 +102,8 @@ test_that("too many resamples are refused before any is tried", {
   expect_error(bag_exactly(1:12, count), "1,352,078", class = limit)
   expect_error(bag_exactly(1:5000, count), class = limit)
   expect_error(bag_exactly(1:24, count, 12, FALSE), class = limit)
-  expect_error(bag_exactly(1:8, count, aggregate = sd), "`aggregate`", class = limit)
+  expect_error(
+    bag_exactly(1:8, count, aggregate = sd), "`aggregate`", class = limit
+  )
   expect_equal(calls, 4)
 })

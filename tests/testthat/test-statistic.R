@@ -35,7 +35,9 @@ test_that("values keep their names", {
   expect_named(result$estimate, c("10%", "90%"))
   expect_equal(result$unbagged, quantile(rivers, c(0.1, 0.9)))
   expect_equal(colnames(result$replicates), c("10%", "90%"))
-  expect_equal(bag_statistic(cars, cov, 5)$unbagged[["dist:speed"]], cov(cars)[2, 1])
+  expect_equal(
+    bag_statistic(cars, cov, 5)$unbagged[["dist:speed"]], cov(cars)[2, 1]
+  )
   expect_equal(bag_statistic(1:9, function(x) mean(x) > 0, 5)$estimate, 1)
 })
 
@@ -44,7 +46,9 @@ test_that("strata keep their sizes, and may each have a fraction", {
   result <- bag_statistic(iris, tally, 20, strata = Species)
   expect_true(all(result$replicates == 50))
   shares <- c(virginica = 0.1, setosa = 1, versicolor = 0.5)
-  result <- bag_statistic(iris, tally, 20, fraction = shares, strata = "Species")
+  result <- bag_statistic(
+    iris, tally, 20, fraction = shares, strata = "Species"
+  )
   expect_equal(result$estimate, c(setosa = 50, versicolor = 25, virginica = 5))
 })
 
@@ -57,7 +61,9 @@ test_that("groups are drawn whole", {
 })
 
 test_that("further arguments reach the statistic unevaluated", {
-  expect_equal(bag_statistic(c(2, NA, 2, 2, 2), sum, 1, FALSE, 1, na.rm = TRUE)$estimate, 8)
+  expect_equal(
+    bag_statistic(c(2, NA, 2, 2, 2), sum, 1, FALSE, 1, na.rm = TRUE)$estimate, 8
+  )
   evaluate <- function(d, code) eval(code, d)
   result <- bag_statistic(cars, evaluate, 2, code = quote(mean(dist)))
   expect_equal(result$unbagged, mean(cars$dist))
@@ -70,7 +76,9 @@ test_that("an argument that nothing uses is an error", {
   unused <- "bagwise_error_unused"
   expect_error(bag_statistic(1:5, mean, R = 10), "`R`", class = unused)
   expect_error(bag_statistic(1:5, sd, threads = 2), "`threads`", class = unused)
-  expect_error(bag_statistic(1:5, sd, 9, exact = TRUE), "`times`", class = unused)
+  expect_error(
+    bag_statistic(1:5, sd, 9, exact = TRUE), "`times`", class = unused
+  )
 })
 
 test_that("a wrong argument is named", {
