@@ -43,8 +43,9 @@
 #'
 #' So the noise is in the standard error itself, and the confidence interval is
 #' the prediction plus or minus a normal quantile times it. As members are added
-#' it tends to the jackknife's. With many rows and few members it errs on the
-#' wide side, most of all for shallow trees, and [add_members()] narrows it.
+#' it tends to the jackknife's. It errs on the wide side for deep trees, whose
+#' variance the jackknife overstates, and with few members; [add_members()]
+#' mends the second.
 #'
 #' The constants were set by simulation. For class probabilities the two halves
 #' are quarters.

@@ -39,7 +39,8 @@ a Monte Carlo error of about \eqn{\sqrt{2n}/B}{sqrt(2n)/B}. Unless there are
 several members for each training row, that swamps it. So:
 \enumerate{
 \item The mean share of the training rows is estimated from their out-of-bag
-members, and raised by one Monte Carlo standard error.
+members. It is raised by half its Monte Carlo standard error, and to no
+less than a whole one.
 \item The row's own share is weighed against that by their precisions, taking
 true shares to vary between rows by 30\% of their mean. Half of the
 standard deviation that remains is added, and the result is at most 1.
@@ -49,8 +50,12 @@ normal one, which matters only with few members or few groups.
 
 So the noise is in the standard error itself, and the confidence interval is
 the prediction plus or minus a normal quantile times it. As members are added
-it tends to the jackknife's. With many rows and few members it errs on the
-wide side, most of all for shallow trees, and \code{\link[=add_members]{add_members()}} narrows it.
+it tends to the jackknife's. It errs on the wide side for deep trees, whose
+variance the jackknife overstates, and with few members; \code{\link[=add_members]{add_members()}}
+mends the second.
+
+The constants were set by simulation. For class probabilities the two halves
+are quarters.
 
 Where all members agree, \eqn{w} is taken as if one of them had differed by a
 typical amount. A standard error is 0 only if the members also agree on every
@@ -68,8 +73,8 @@ With \code{groups} the jackknife leaves out whole groups. With \code{strata} it 
 within each stratum, at that stratum's own \eqn{p}, and describes training
 sets that have the same number of rows in each. These are refused:
 \itemize{
-\item Fewer than 30 members, or than \eqn{15/p}: 41 for the bootstrap. The error
-says how many to add.
+\item Fewer than 30 members, or than \eqn{17/p} (\eqn{34/p} for classes), which
+is about 47 (93) for the bootstrap. The error says how many to add.
 \item A design that never leaves some row out, such as a stratum of one row.
 \item Your own \code{resamples}, for which \eqn{p} is unknown.
 \item An \code{aggregate} other than \code{"mean"} or \code{"vote"}.
