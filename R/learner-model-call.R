@@ -86,10 +86,12 @@ model_call <- function(learner, formula, weighted) {
   arguments <- c(list(held(".resample", scope)), arguments)
   names(arguments)[1] <- resample_argument(fit)
   if (weighted) {
-    if (!any(c("weights", "...") %in% names(formals(fit)))) {
+    taken <- intersect(c("weights", "case.weights", "..."), names(formals(fit)))
+    if (length(taken) == 0) {
       stop_unweighted()
     }
-    arguments$weights <- held(".weights", scope)
+    name <- if (taken[1] == "...") "weights" else taken[1]
+    arguments[[name]] <- held(".weights", scope)
   }
   head <- if (is.null(learner$name)) quote(.fit) else learner$name
   as.call(c(list(head, formula), arguments))

@@ -7,10 +7,12 @@
 #' @section Fitting:
 #' Each member calls `fit(formula, data = resample, ...)` under its own seed. A
 #' function with no argument named `data` gets the resample second. Case weights
-#' go to an argument `weights`, and it is an error if `fit` does not use them.
+#' go to an argument `weights` or `case.weights`, and it is an error if `fit`
+#' does not use them.
 #'
 #' * [step()] and [update()] inside `fit` see the member's resample, whatever
-#'   `fit` calls it.
+#'   `fit` calls it. `step` as `fit` selects from the full linear model or, for
+#'   two classes, the full logistic one.
 #' * Levels that a resample lacks are dropped, and the member abstains on rows
 #'   that have them. A factor with one level left is taken out of that member's
 #'   formula. A resample of one class predicts that class.
@@ -73,6 +75,10 @@ learner <- function(fit, predict = stats::predict, ..., impute = NULL) {
   impute <- if (is.null(impute)) !keeps_missing(fit) else check_flag(impute)
   name <- exported_name(fit)
   label <- if (is.null(name)) "your own model" else paste0(deparse(name), "()")
+  if (identical(fit, stats::step)) {
+    fit <- fit_stepwise
+    name <- NULL
+  }
   short <- vapply(arguments, is.atomic, NA) & lengths(arguments) < 2
   learner <- new_learner("model", label, arguments[short], features = FALSE)
   if (!all(short)) {
@@ -85,6 +91,18 @@ learner <- function(fit, predict = stats::predict, ..., impute = NULL) {
   learner$name <- name
   learner$impute <- impute
   learner
+}
+
+# step() takes a model, not a formula, so alone it starts from the full model.
+fit_stepwise <- function(formula, data, weights = NULL, trace = 0, ...) {
+  # The dot keeps a column named weights from being taken for these.
+  .case_weights <- weights
+  full <- if (is.numeric(eval(formula[[2]], data, environment(formula)))) {
+    stats::lm(formula, data, weights = .case_weights)
+  } else {
+    stats::glm(formula, stats::binomial, data, weights = .case_weights)
+  }
+  stats::step(full, trace = trace, ...)
 }
 
 check_model_arguments <- function(arguments, fit) {

@@ -149,7 +149,7 @@ section(
   "The rise in resident memory while fitting 20,000 rows of 10 predictors,",
   "beside the size of all the resamples."
 )
-for (times in c(100, 400)) {
+for (times in c(100, 300)) {
   case(paste(times, "members"), {
     data <- data.frame(draw_table(20000, 10))
     peak <- peak_megabytes(function() bag(y ~ ., data, lm, times = times))

@@ -31,10 +31,12 @@ analyses. Where there is nothing to set, pass the function itself:
 
 Each member calls \code{fit(formula, data = resample, ...)} under its own seed. A
 function with no argument named \code{data} gets the resample second. Case weights
-go to an argument \code{weights}, and it is an error if \code{fit} does not use them.
+go to an argument \code{weights} or \code{case.weights}, and it is an error if \code{fit}
+does not use them.
 \itemize{
 \item \code{\link[=step]{step()}} and \code{\link[=update]{update()}} inside \code{fit} see the member's resample, whatever
-\code{fit} calls it.
+\code{fit} calls it. \code{step} as \code{fit} selects from the full linear model or, for
+two classes, the full logistic one.
 \item Levels that a resample lacks are dropped, and the member abstains on rows
 that have them. A factor with one level left is taken out of that member's
 formula. A resample of one class predicts that class.

@@ -40,7 +40,10 @@ test_that("weights reach the model, directly or through a wrapper", {
   fitters <- list(
     lm,
     function(formula, data, weights) lm(formula, data, weights = weights),
-    function(formula, data, ...) lm(formula, data, ...)
+    function(formula, data, ...) lm(formula, data, ...),
+    function(f, d, case.weights) { # nolint: object_name_linter. As in ranger.
+      lm(f, d, weights = case.weights)
+    }
   )
   for (fitter in fitters) {
     fit <- bag(mpg ~ wt, mtcars, fitter, times = 3, weights = w)

@@ -215,3 +215,15 @@ test_that("glm and nnet get the defaults that the response needs", {
   )
   expect_gt(min(plain), 5)
 })
+
+test_that("step on its own selects from the full model", {
+  set.seed(12)
+  w <- runif(47)
+  fit <- bag(Fertility ~ ., swiss, learner(step, k = 4), times = 3, weights = w)
+  expect_equal(member_answers(fit, swiss), by_hand(fit, function(rows) {
+    full <- do.call(lm, list(Fertility ~ ., swiss[rows, ], weights = w[rows]))
+    predict(step(full, k = 4, trace = 0), swiss)
+  }))
+  fit <- bag(factor(case) ~ age + spontaneous, infert, step, times = 1)
+  expect_identical(family(member(fit, 1))$family, "binomial")
+})
