@@ -15,6 +15,10 @@ is_plain <- function(columns) {
   plain
 }
 
+is_plain_factor <- function(value) {
+  identical(oldClass(value), "factor") && length(attributes(value)) == 2
+}
+
 read_columns <- function(columns) {
   for (j in which(!is_plain(columns))) {
     columns[[j]] <- read_column(columns[[j]], names(columns)[j])
@@ -25,6 +29,9 @@ read_columns <- function(columns) {
 # Gives numbers, a matrix of them, logicals, text, a factor, a Date, a POSIXct
 # or a difftime, with no other attribute.
 read_column <- function(value, name) {
+  if (is_plain_factor(value)) {
+    return(value)
+  }
   if (inherits(value, "POSIXlt")) {
     value <- as.POSIXct(value)
   }
@@ -138,6 +145,9 @@ conform_columns <- function(columns, prototypes) {
 }
 
 conform_column <- function(value, prototype, name) {
+  if (is.factor(value) && identical(attributes(value), attributes(prototype))) {
+    return(value)
+  }
   if (is.factor(prototype) && is_category(value) && is.null(dim(value))) {
     return(match_levels(value, prototype, name))
   }

@@ -23,7 +23,10 @@
 #' @section Formulas:
 #'
 #' * `.` stands for every column except the response, the columns named as
-#'   `weights` or `groups`, and blank columns. Add one back with `+`.
+#'   `weights` or `groups`, blank columns, and identifiers: categories with
+#'   another label in each of over 20 rows. Add one back with `+`.
+#' * The `x, y` call also leaves out blank columns and identifiers, and refuses
+#'   a column of `x` that equals `y`.
 #' * Predictors come from `data`. Constants and functions may come from the
 #'   workspace, and the fit keeps its own copy of them.
 #' * Terms such as `scale(x)`, `poly(x, 2)`, `cut(x, 3)` and `I(x - mean(x))`

@@ -4,8 +4,9 @@
 tidy_labels <- function(labels) {
   # Outside UTF-8, the byte of a no-break space can be part of a letter.
   space <- if (l10n_info()$`UTF-8`) "[\\h\\v]" else "[ \t\r\n]"
+  margins <- paste0("^", space, "+|", space, "+$")
   valid <- validEnc(labels)
-  labels[valid] <- trimws(labels[valid], whitespace = space)
+  labels[valid] <- gsub(margins, "", labels[valid], perl = TRUE)
   labels[!nzchar(labels)] <- NA
   labels
 }
@@ -18,6 +19,9 @@ as_categories <- function(value, name) {
   labels <- tidy_labels(raw)
   levels <- unique(labels[!is.na(labels)])
   if (is.factor(value)) {
+    if (identical(levels, raw)) {
+      return(value)
+    }
     places <- as.integer(value)
   } else {
     levels <- levels[order(enc2utf8(levels), method = "radix")]
@@ -40,9 +44,6 @@ drop_unused_levels <- function(value) {
 
 match_levels <- function(value, prototype, name) {
   levels <- attr(prototype, "levels")
-  if (identical(attr(value, "levels"), levels)) {
-    return(new_factor(as.integer(value), levels, is.ordered(prototype)))
-  }
   text <- if (is.factor(value)) levels(value)[value] else unclass(value)
   codes <- match(text, levels)
   if (anyNA(codes)) {

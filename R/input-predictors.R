@@ -87,7 +87,6 @@ read_inputs <- function(inputs, labels, rows) {
   }
   for (j in which(!is_plain(inputs))) {
     inputs[[j]] <- drop_unused_levels(inputs[[j]])
-    note_identifier(inputs[[j]], names(inputs)[j])
   }
   inputs
 }

@@ -52,13 +52,25 @@ explain_title <- function(absent, table) {
 
 # read.csv() turns a sheet's empty columns into these.
 is_empty_column <- function(columns) {
-  empty <- logical(length(columns))
-  for (j in which(!vapply(columns, is.numeric, NA, USE.NAMES = FALSE))) {
-    value <- columns[[j]]
-    empty[j] <- (is.logical(value) || is_category(value)) &&
-      is_blank(value[1]) && is_blank(value)
-  }
+  empty <- !vapply(columns, is.numeric, NA, USE.NAMES = FALSE)
+  empty[empty] <- is.na(tidy_labels(text_in_row(columns[empty], 1)))
+  empty[empty] <- vapply(columns[empty], function(value) {
+    (is.logical(value) || is_category(value)) && is_blank(value)
+  }, NA)
   empty
+}
+
+# One row's label in each column; NA where the column does not hold categories.
+text_in_row <- function(columns, row) {
+  vapply(columns, function(value) {
+    if (is.character(value)) {
+      value[row]
+    } else if (is.factor(value)) {
+      attr(value, "levels")[.subset(value, row)]
+    } else {
+      NA_character_
+    }
+  }, "", USE.NAMES = FALSE)
 }
 
 # write.csv() saves row numbers, which give the response away in a sorted file.
@@ -96,15 +108,13 @@ check_last_row <- function(table, y, rows) {
 has_summary_label <- function(table, last) {
   pattern <- "^\\s*((grand |sub-? ?)?totals?|sum|average|mean):?\\s*$"
   columns <- c(list(table$row_names), table$columns)
-  for (column in columns[!vapply(columns, is.numeric, NA)]) {
-    label <- if (is_category(column)) as.character(column[last])
-    named <- grepl(pattern, label, ignore.case = TRUE, useBytes = TRUE)
-    # "Average" can be a grade, but then other rows have it too.
-    if (isTRUE(named) && sum(column == label, na.rm = TRUE) == 1) {
-      return(TRUE)
-    }
-  }
-  FALSE
+  columns <- columns[!is_plain(columns)]
+  labels <- text_in_row(columns, last)
+  named <- grep(pattern, labels, TRUE, perl = TRUE, useBytes = TRUE)
+  # "Average" can be a grade, but then other rows have it too.
+  any(vapply(named, function(j) {
+    sum(columns[[j]] == labels[j], na.rm = TRUE) == 1
+  }, NA))
 }
 
 is_total <- function(y) {

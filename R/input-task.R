@@ -28,7 +28,12 @@ encode_formula <- function(formula, data, columns = list(), features = TRUE) {
   known <- names(table$columns)
   roles <- lapply(columns[c("weights", "groups")], attr, "bagwise_column")
   dot <- known[!known %in% c(response$holders, unlist(roles))]
-  model <- expand_formula(formula[[3]], drop_empty(dot, table), known)
+  # A column that the formula names is wanted, or removed, whatever it holds.
+  named <- all.vars(formula[[3]])
+  if ("." %in% named) {
+    dot <- dot[dot %in% c(named, usable_columns(setdiff(dot, named), table))]
+  }
+  model <- expand_formula(formula[[3]], dot, known)
   take_columns(table, model$removed)
   model$inputs <- formula_inputs(model, table, env)
   check_no_leak(response$variables, model$inputs)
@@ -58,7 +63,7 @@ encode_xy <- function(x, y, columns = list(), features = TRUE,
     suspects <- if (direct) suspect_columns(x, y, known) else table$columns
     check_not_in_x(y, suspects)
   }
-  used <- if (direct) known else drop_empty(known, table)
+  used <- if (direct) known else usable_columns(known, table)
   response <- make.unique(c(known, "y"))[length(known) + 1]
   table$columns[[response]] <- y
   model <- list(
@@ -89,8 +94,18 @@ suspect_columns <- function(x, y, names) {
   stats::setNames(lapply(places, function(j) x[, j]), names[places])
 }
 
-drop_empty <- function(names, table) {
-  names[names %in% names(table$columns)[!is_empty_column(table$columns)]]
+# The columns among `names` that `.` stands for.
+usable_columns <- function(names, table) {
+  columns <- table$columns[names(table$columns) %in% names]
+  columns <- columns[!is_empty_column(columns)]
+  identifiers <- names(columns)[is_identifier(columns)]
+  for (name in identifiers) {
+    inform_bagwise(
+      "identifier",
+      "Left out ", quote_name(name), ", which has another label in every row."
+    )
+  }
+  names[names %in% names(columns) & !names %in% identifiers]
 }
 
 # With no data, the variables are those in the formula's environment that are

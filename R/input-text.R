@@ -21,7 +21,10 @@ read_categories <- function(value, name, response = FALSE) {
   labels <- levels(categories)
   declared <- is.factor(value)
   fault <- c(
-    explain_numbers(labels, declared), explain_dates(labels, declared),
+    if (!declared || length(labels) > few_labels) {
+      explain_numbers(labels, declared)
+    },
+    if (!declared) explain_dates(labels),
     explain_case(labels, declared), if (response) explain_markers(labels)
   )
   if (length(fault) > 0 && declared) {
@@ -36,17 +39,22 @@ read_categories <- function(value, name, response = FALSE) {
   categories
 }
 
-# A tree can split such a column perfectly, and learns nothing by it.
-note_identifier <- function(value, name) {
-  distinct <- is.factor(value) && !is.ordered(value) &&
-    nlevels(value) == length(value)
-  if (distinct && length(value) > few_labels) {
-    inform_bagwise(
-      "identifier",
-      "The predictor ", quote_name(name), " has another value in every row. ",
-      "If it is an identifier, leave it out: it hides the other predictors."
-    )
+# Which columns name their rows. Such a column fits any response perfectly,
+# which hides the other predictors, and says nothing of a new row.
+is_identifier <- function(columns) {
+  found <- logical(length(columns))
+  for (j in which(!is_plain(columns))) {
+    value <- columns[[j]]
+    labels <- if (is.character(value)) value else attr(value, "levels")
+    possible <- length(labels) > max(few_labels, length(value) / 2) &&
+      is.null(dim(value)) && !is.ordered(value) &&
+      sum(duplicated(value[seq_len(few_labels)])) < few_labels / 2 &&
+      !anyDuplicated(as.integer(as_categories(value, names(columns)[j])), NA)
+    # Distinct text may also be misread numbers, which are refused here.
+    found[j] <- possible &&
+      nlevels(read_categories(value, names(columns)[j])) > length(value) / 2
   }
+  found
 }
 
 not_numbers <- function(labels) {
@@ -68,8 +76,7 @@ explain_numbers <- function(labels, declared) {
   }
   odd <- not_numbers(c(labels[!numeric], labels[numeric]))
   codes <- if (declared) {
-    length(odd) == 0 || length(labels) <= few_labels ||
-      all(grepl("^[[(].+,.+[])]$", labels))
+    length(odd) == 0 || all(grepl("^[[(].+,.+[])]$", labels))
   } else {
     length(labels) <= 10 && all(grepl("^-?[0-9]+$", labels))
   }
@@ -100,13 +107,13 @@ advise_on_number <- function(odd, pattern) {
   }
 }
 
-explain_dates <- function(labels, declared) {
+explain_dates <- function(labels) {
   pattern <- paste0(
     "^(\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}|\\d{1,2}:\\d\\d|",
     "\\d{1,2}[- ]\\p{L}{3,9}[- ]\\d{2,4}|\\p{L}{3,9} \\d{1,2}, \\d{4})"
   )
   dates <- labels[grepl(pattern, labels, perl = TRUE)]
-  if (!declared && length(dates) > length(labels) / 2) {
+  if (length(dates) > length(labels) / 2) {
     paste0(
       " is text, but holds dates or times, such as ", quote_text(dates[1]),
       ". Convert it with as.Date() or as.POSIXct()."
@@ -119,7 +126,10 @@ explain_case <- function(labels, declared) {
   if (declared) {
     labels <- labels[nchar(labels) > 2]
   }
-  folded <- tolower(gsub("\\s+", " ", sub("(.)[.]$", "\\1", labels)))
+  if (length(labels) < 2) {
+    return(NULL)
+  }
+  folded <- tolower(gsub("(?<=.)[.]$|(?<=\\s)\\s", "", labels, perl = TRUE))
   twin <- anyDuplicated(folded)
   if (twin > 0) {
     paste0(

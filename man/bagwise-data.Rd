@@ -30,7 +30,10 @@ a message, and so are rows of weight 0, without one.
 
 \itemize{
 \item \code{.} stands for every column except the response, the columns named as
-\code{weights} or \code{groups}, and blank columns. Add one back with \code{+}.
+\code{weights} or \code{groups}, blank columns, and identifiers: categories with
+another label in each of over 20 rows. Add one back with \code{+}.
+\item The \verb{x, y} call also leaves out blank columns and identifiers, and refuses
+a column of \code{x} that equals \code{y}.
 \item Predictors come from \code{data}. Constants and functions may come from the
 workspace, and the fit keeps its own copy of them.
 \item Terms such as \code{scale(x)}, \code{poly(x, 2)}, \code{cut(x, 3)} and \code{I(x - mean(x))}

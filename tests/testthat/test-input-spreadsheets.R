@@ -58,10 +58,21 @@ test_that("a factor is taken at its word, with a warning if it looks misread", {
   expect_warning(small_bag(y ~ ., cbind(X = 1:30, d)), "row numbers")
 })
 
-test_that("an identifier among the predictors is pointed out", {
-  d <- cbind(input_table(), id = paste0("case", 1:30))
-  expect_message(small_bag(y ~ ., d), "`id` has another value in every row")
-  expect_silent(small_bag(y ~ . - id, d))
+test_that("an identifier is left out, unless the formula names it", {
+  d <- data.frame(x = 1:60, y = rep(c(0, 10), each = 30))
+  ids <- paste0("case", 1:60)
+  for (id in list(ids, factor(ids), replace(ids, c(7, 50), ""))) {
+    set.seed(1)
+    clean <- predict(small_bag(y ~ ., d), d)
+    set.seed(1)
+    expect_message(fit <- small_bag(y ~ ., cbind(d, id)), "Left out `id`")
+    expect_identical(predict(fit, d), clean)
+  }
+  expect_message(bag(cbind(d["x"], id), d$y), "Left out `id`")
+  expect_silent(small_bag(y ~ . - id, cbind(d, id)))
+  expect_silent(fit <- small_bag(y ~ . + id, cbind(d, id)))
+  expect_error(predict(fit, d), "no column `id`")
+  expect_error(small_bag(y ~ ., cbind(d, z = paste0(1:60, ",5"))), "numbers")
 })
 
 test_that("text in the wrong encoding is refused", {
