@@ -66,12 +66,15 @@ step_fuzz() {
 # R itself is not instrumented, and never frees some of its memory.
 step_sanitize_r() {
   local flags=(-fsanitize="address,$undefined" "${checked[@]}")
-  echo "CFLAGS = ${flags[*]}" >"$scratch/Makevars"
+  local calling_c='resample|sampling|tree|linear$|smoothers|^predict|importance'
+  calling_c+='|oob|^fit|^bag$|jackknife|replicates|input-(new|columns|response)'
+  printf '%s = %s\n' CFLAGS "${flags[*]}" LDFLAGS "${flags[0]}" \
+    >"$scratch/Makevars"
   copy_checkout "$scratch/source"
   cd "$scratch/source"
   R_MAKEVARS_USER=$scratch/Makevars ASAN_OPTIONS=detect_leaks=0 \
     tools/with-bagwise env LD_PRELOAD="$(gcc -print-file-name=libasan.so)" \
-    Rscript tools/run-tests.R
+    Rscript tools/run-tests.R "$calling_c"
 }
 
 step_gctorture() {

@@ -2,9 +2,9 @@
 
 # Each layer's files in R/, by the start of their names.
 layers <- list(
-  input = c("bagwise-package", "input"),
+  input = c("bagwise-package", "closures", "input"),
   parts = c(
-    "aggregate", "closures", "learner", "plot-style", "progress", "resample",
+    "aggregate", "learner", "plot-style", "progress", "resample",
     "row-blocks", "sampling", "tasks"
   ),
   ensemble = c(

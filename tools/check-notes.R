@@ -4,9 +4,13 @@ log <- commandArgs(trailingOnly = TRUE)
 findings <- tools::check_packages_in_dir_details(logs = log)
 findings <- findings[findings$Status %in% c("NOTE", "WARNING", "ERROR"), ]
 
-# Suggested packages are left out on purpose in one of the checks.
-expected <- findings$Status == "NOTE" &
-  grepl("^Packages? suggested but not available", findings$Output)
+# These two notes are about what the machine has installed.
+about_machine <- paste(
+  "^Packages? suggested but not available[^:]*:[^:]*$",
+  "^Skipping checking math rendering: package 'V8' unavailable$",
+  sep = "|"
+)
+expected <- findings$Status == "NOTE" & grepl(about_machine, findings$Output)
 
 if (any(!expected)) {
   print(findings[!expected, ])
