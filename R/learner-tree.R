@@ -89,53 +89,63 @@ tree_settings <- function(learner, blueprint) {
   )
 }
 
-# Every routine for trees starts with the table and ends with how to run.
-call_trees <- function(routine, x, blueprint, run, ...) {
+# Calls `work(unordered, classes, tick)` with what C must know of the table.
+with_tree_table <- function(blueprint, run, work) {
   unordered <- as.integer(blueprint$kinds == "factor")
-  classes <- length(blueprint$classes)
   with_progress(run, 1, function(tick) {
-    routine(x, unordered, classes, ..., run$threads, tick)
+    work(unordered, length(blueprint$classes), tick)
   })
 }
 
 #' @rawNamespace S3method(fit_members, bagwise_tree, fit_trees)
 fit_trees <- function(learner, task, bag_sets, run) {
-  trees <- call_trees(
-    function(...) .Call(ffi_grow_trees, ...), task$x, task$blueprint, run,
-    as.double(task$y), task$weights, tree_settings(learner, task$blueprint),
-    bag_sets
-  )
+  settings <- tree_settings(learner, task$blueprint)
+  grow <- function(unordered, classes, tick) {
+    .Call(
+      ffi_grow_trees, task$x, unordered, classes, as.double(task$y),
+      task$weights, settings, bag_sets, run$threads, tick
+    )
+  }
+  trees <- with_tree_table(task$blueprint, run, grow)
   sizes <- vapply(bag_sets, function(bags) length(bags$seeds), 0L)
   unname(split(trees, rep(seq_along(sizes), sizes)))
 }
 
 #' @rawNamespace S3method(predict_members, bagwise_tree, predict_trees)
 predict_trees <- function(learner, members, x, blueprint, run) {
-  call_trees(
-    function(...) .Call(ffi_tree_predictions, ...), x, blueprint, run, members
-  )
+  with_tree_table(blueprint, run, function(unordered, classes, tick) {
+    .Call(
+      ffi_tree_predictions, x, unordered, classes, members, run$threads, tick
+    )
+  })
 }
 
 #' @rawNamespace S3method(average_members, bagwise_tree, average_trees)
 average_trees <- function(learner, members, x, blueprint, run, bags = NULL) {
-  call_trees(
-    function(...) .Call(ffi_tree_average, ...), x, blueprint, run, members, bags
-  )
+  # Beside growing the trees, their out-of-bag pass is too short for a bar.
+  run <- if (is.null(bags)) run else local_run(run)
+  with_tree_table(blueprint, run, function(unordered, classes, tick) {
+    .Call(
+      ffi_tree_average, x, unordered, classes, members, bags, run$threads, tick
+    )
+  })
 }
 
 #' @rawNamespace S3method(locate_leaves, bagwise_tree, locate_tree_leaves)
 locate_tree_leaves <- function(learner, members, x, blueprint, run) {
-  call_trees(
-    function(...) .Call(ffi_tree_leaves, ...), x, blueprint, run, members
-  )
+  with_tree_table(blueprint, run, function(unordered, classes, tick) {
+    .Call(ffi_tree_leaves, x, unordered, classes, members, run$threads, tick)
+  })
 }
 
 #' @rawNamespace S3method(permutation_losses, bagwise_tree, permute_in_trees)
 permute_in_trees <- function(learner, members, task, bags, column_sets, seeds,
                              run) {
-  call_trees(
-    function(...) .Call(ffi_tree_importance, ...), task$x, task$blueprint, run,
-    members, as.double(task$y), task$weights, bags, seeds,
-    lapply(column_sets, as.integer)
-  )
+  with_tree_table(task$blueprint, run, function(unordered, classes, tick) {
+    .Call(
+      ffi_tree_importance, task$x, unordered, classes, members,
+      as.double(task$y), task$weights, bags, seeds,
+      lapply(column_sets, as.integer), run$threads, tick
+    )
+  })
 }
