@@ -25,8 +25,12 @@ model_predictor <- function(learner, x, blueprint, run) {
     new <- model_newdata(member, take_rows(x, rows), gappy)
     values <- matrix(NA_real_, length(rows), count_outputs(blueprint))
     if (any(new$answered)) {
-      answer <- predict(member$model, new$data)
-      values[new$answered, ] <- as_outputs(answer, nrow(new$data))
+      # One row goes twice: alone, poly(x, z) takes its z for the degree, and
+      # multinom() drops its matrix to a vector.
+      count <- nrow(new$data)
+      data <- take_rows(new$data, if (count == 1) c(1L, 1L))
+      answer <- as_outputs(predict(member$model, data), nrow(data))
+      values[new$answered, ] <- answer[seq_len(count), ]
     }
     values
   }
@@ -121,10 +125,6 @@ has_bare_columns <- function(model, x) {
 # `seen` are the classes that the member was fitted on, and `classes` all.
 model_outputs <- function(answer, count, seen, classes) {
   answer <- unwrap_answer(answer)
-  # For one row, multinom() and polr() drop their matrix to a named vector.
-  if (count == 1 && length(seen) > 0 && identical(names(answer), seen)) {
-    answer <- t(answer)
-  }
   if (NROW(answer) != count) {
     stop_answer(
       count_of(NROW(answer), "answer"), " for ", count_of(count, "row"),

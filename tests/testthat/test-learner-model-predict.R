@@ -1,7 +1,7 @@
 test_that("classes and probabilities are aligned by name", {
   classes <- c("a", "b", "c")
-  outputs <- function(answer, seen = classes, count = 2) {
-    model_outputs(answer, count, seen, classes)
+  outputs <- function(answer, seen = classes) {
+    model_outputs(answer, 2, seen, classes)
   }
   expected <- rbind(c(0.25, 0, 0.75), c(1, 0, 0))
   shuffled <- cbind(c = c(0.75, 0), a = c(0.25, 1))
@@ -11,8 +11,6 @@ test_that("classes and probabilities are aligned by name", {
   expect_equal(outputs(c(0.75, 0), seen = c("a", "c")), expected)
   expect_equal(outputs(cbind(a = c(0.25, 1)), seen = c("a", "c")), expected)
   expect_equal(outputs(factor(c("c", NA))), rbind(c(0, 0, 1), NA))
-  one_row <- c(a = 0.2, b = 0.3, c = 0.5)
-  expect_equal(outputs(one_row, count = 1), t(unname(one_row)))
 })
 
 test_that("an answer that cannot be read is an error that says why", {
@@ -38,4 +36,10 @@ test_that("multinom gives probabilities, for one row too", {
   expect_equal(unname(predict(fit, iris, type = "prob")), expected)
   expect_equal(c(predict(fit, iris[9, ], type = "prob")), expected[9, ])
   expect_true("virginica:Sepal.Width" %in% names(coef(fit)))
+})
+
+test_that("a polynomial in two variables predicts one row", {
+  set.seed(2)
+  fit <- bag(mpg ~ poly(wt, hp, degree = 2), mtcars, lm, times = 3)
+  expect_equal(unname(predict(fit, mtcars[5, ])), predict(fit, mtcars)[[5]])
 })
