@@ -82,13 +82,13 @@ member_overlaps <- function(design, members) {
 # product of their deviations.
 pair_products <- function(deviations, design, overlaps) {
   if (!is.null(overlaps)) {
-    return(row_totals((deviations %*% overlaps) * deviations))
+    return(rowSums((deviations %*% overlaps) * deviations))
   }
   squares <- deviations^2
   members <- seq_len(ncol(deviations))
   sum_over_units(design, members, max(dim(deviations)), function(absent) {
     selves <- drop(squares %*% colSums(absent^2))
-    row_totals(tcrossprod(deviations, absent)^2) - selves
+    rowSums(tcrossprod(deviations, absent)^2) - selves
   })
 }
 
@@ -111,15 +111,15 @@ centre_series <- function(values, aggregate, hidden = NULL) {
   # Multiplying by `given` is far quicker than arithmetic on NA.
   if (is.null(given)) {
     count <- shape[2]
-    mean <- row_totals(values) / count
+    mean <- rowSums(values) / count
     values <- values - mean
   } else {
     given <- stack_outputs(given + 0)
-    count <- row_totals(given)
-    mean <- row_totals(values * given) / pmax(count, 1)
+    count <- rowSums(given)
+    mean <- rowSums(values * given) / pmax(count, 1)
     values <- (values - mean) * given
   }
-  variance <- row_totals(values^2) / pmax(count - 1, 1)
+  variance <- rowSums(values^2) / pmax(count - 1, 1)
   # Members that agree may still differ from their rounded mean.
   variance[sqrt(variance) <= count * .Machine$double.eps * abs(mean)] <- 0
   varied <- which(variance > 0 & count > 2)
@@ -141,11 +141,6 @@ stack_outputs <- function(values) {
   }
   dim(values) <- c(shape[1] * shape[3], shape[2])
   values
-}
-
-# rowSums() adds in extended precision, at several times the cost.
-row_totals <- function(values) {
-  drop(values %*% rep(1, ncol(values)))
 }
 
 # The mean share of the training rows, from their out-of-bag members, with its
