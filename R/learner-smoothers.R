@@ -157,8 +157,7 @@ smoother_for <- function(learner, members, x, run, out_of_bag = FALSE) {
   # The square of a wild value must stay finite.
   if (sum(abs(x), na.rm = TRUE) > 1e60) x <- pmax(pmin(x, 1e60), -1e60)
   asked <- list(x = x, order = order(row_keys(x)), out_of_bag = out_of_bag)
-  portable <- identical(getOption("bagwise.kernel"), "portable")
-  method <- c(learner$settings, portable = portable)
+  method <- c(learner$settings, portable = portable_kernel())
   function(group, sums = NULL, tick = NULL) {
     store <- members[[group[1]]]$store
     places <- vapply(members[group], `[[`, 0L, "index")

@@ -75,17 +75,13 @@ tree_settings <- function(learner, blueprint) {
     stop_argument("mtry", must, given$mtry)
   }
   regression <- is.null(blueprint$classes)
-  kernel <- check_choice(
-    getOption("bagwise.kernel", "auto"), c("auto", "portable"),
-    name = "options(bagwise.kernel)"
-  )
   list(
     max_leaves = min(given$max_leaves, unlimited),
     max_depth = min(given$max_depth, unlimited),
     min_leaf = max(given$min_leaf, 1),
     min_split = c(given$min_split, if (regression) 6 else 2)[1],
     mtry = min(given$mtry, unlimited),
-    portable = kernel == "portable"
+    portable = portable_kernel()
   )
 }
 

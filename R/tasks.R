@@ -15,6 +15,12 @@ new_run <- function(threads = NULL, progress = NULL) {
   )
 }
 
+# Whether the user has switched the vector kernels off.
+portable_kernel <- function() {
+  kernel <- getOption("bagwise.kernel", "auto")
+  check_choice(kernel, c("auto", "portable"), "bagwise.kernel") == "portable"
+}
+
 # The run for work that is not worth a bar or a trip to the workers.
 local_run <- function(run) {
   run$progress <- FALSE

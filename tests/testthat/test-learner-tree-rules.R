@@ -1,6 +1,6 @@
 test_that("a tree prints as rules", {
   x <- data.frame(
-    size = c(1:12, rep(NA, 4)), kind = rep(c("a", "b", "c", "c"), 4),
+    size = c(1:12, rep(NA, 4)), kind = rep(c("b", "a", "c", "c"), 4),
     grade = ordered(rep(c("low", "high"), each = 2), c("low", "high"))
   )
   y <- ifelse(is.na(x$size), 100, 10 * (x$size > 8) + (x$kind == "a"))
