@@ -89,14 +89,17 @@ bag_statistic <- function(data, statistic, times = 1000, replace = TRUE,
                           fraction = if (replace) 1 else 0.5,
                           aggregate = "mean", exact = FALSE, strata = NULL,
                           groups = NULL, ..., progress = NULL) {
+  caller <- parent.frame()
+  written <- names(match.call(function(...) NULL, sys.call(), envir = caller))
+  check_function(statistic)
+  check_not_abbreviated(setdiff(written, ...names()), statistic)
   n <- check_sample(data)
-  statistic <- bind_arguments(check_function(statistic), list(...), data)
+  statistic <- bind_arguments(statistic, list(...), data)
   check_aggregate(aggregate, c("mean", "median"))
   if (check_flag(exact) && !missing(times)) {
     stop_bagwise("unused", "`times` has no use when `exact = TRUE`.")
   }
   check_limit("members", check_count(times), "`times`")
-  caller <- parent.frame()
   strata <- find_grouping(substitute(strata), strata, data, caller, "strata")
   groups <- find_grouping(substitute(groups), groups, data, caller, "groups")
   scheme <- check_scheme(replace, fraction)
@@ -124,6 +127,20 @@ bag_statistic <- function(data, statistic, times = 1000, replace = TRUE,
     c(summarise_replicates(drawn, unbagged, aggregate, bags), drawn, design),
     class = "bagwise_statistic"
   )
+}
+
+# R would take the statistic's own `t = 2` for `times = 2`, in silence.
+check_not_abbreviated <- function(matched, statistic) {
+  ours <- names(formals(bag_statistic))
+  taken <- intersect(setdiff(matched, ours), names(formals(statistic)))
+  if (length(taken) > 0) {
+    stop_bagwise(
+      "argument",
+      quote_name(taken[1]), " is an argument of `statistic`, but R takes it ",
+      "as short for ", quote_name(ours[startsWith(ours, taken[1])][1]),
+      ". Give that by its full name too."
+    )
+  }
 }
 
 # Returns the number of rows.

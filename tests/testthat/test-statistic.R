@@ -103,3 +103,10 @@ test_that("a statistic that cannot serve is refused on the whole data", {
     bag_statistic(1:6, identity, 5, FALSE), "6 values on the whole data but 3"
   )
 })
+
+test_that("the statistic's argument is never taken for an abbreviation", {
+  scaled <- function(x, t = 1) mean(x) * t
+  expect_error(bag_statistic(1:5, scaled, t = 2), "`t`.*short for `times`")
+  expect_error(lapply(list(1:5), bag_statistic, scaled, t = 2), "`times`")
+  expect_equal(bag_statistic(1:5, scaled, times = 9, t = 2)$unbagged, 6)
+})
