@@ -108,11 +108,11 @@ static void cancel(Task task) {
 
 int main(int count, char **words) {
   require(count >= 5, "Usage: drive MODE FIRST LAST MOST_ROWS [EXERCISE]");
-  void (*const mode)(Task) = strcmp(words[1], "agree") == 0    ? agree
-                             : strcmp(words[1], "starve") == 0 ? starve
+  void (*const mode)(Task) = strcmp(words[1], "starve") == 0   ? starve
                              : strcmp(words[1], "cancel") == 0 ? cancel
-                                                               : NULL;
-  require(mode != NULL, "The modes are agree, starve and cancel.");
+                                                               : agree;
+  require(mode != agree || strcmp(words[1], "agree") == 0,
+          "The modes are agree, starve and cancel.");
   const uint64_t last = strtoull(words[3], NULL, 10);
   const uint32_t most_rows = (uint32_t)strtoul(words[4], NULL, 10);
   size_t tasks = 0;
