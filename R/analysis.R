@@ -57,7 +57,9 @@ analysis_subject <- function(...) {
   given <- c(...names(), character(...length()))[seq_len(...length())]
   given[is.na(given)] <- ""
   place <- c(which(given %in% c("sim", "formula")), which(given == ""))
-  if (length(place) > 0) ...elt(place[1])
+  piped <- length(place) > 1 && is.data.frame(...elt(place[1])) &&
+    inherits(...elt(place[2]), "formula")
+  if (length(place) > 0) ...elt(place[1 + piped])
 }
 
 stop_analysis_input <- function(...) {

@@ -34,6 +34,8 @@
 #' variance is counted as bias.
 #'
 #' @section On one data set:
+#' `relative`, `loss`, `aggregate` and `test_points` are for simulations only.
+#'
 #' Each trial fits on two disjoint random sets of `training_size` rows, and
 #' predicts the other rows as \eqn{f} and \eqn{f'}. `variance` is the mean of
 #' \eqn{(f - f')^2 / 2}, and `bias2_plus_noise` that of \eqn{(y - f)(y - f')}.

@@ -8,7 +8,9 @@ print.bagwise_ensemble_error <- function(x, ...) {
   moments <- format_estimates(c(x$v, x$c), c(x$v_se, x$c_se))
   notes <- c(
     paste0(
-      "One member: v = ", moments[1], ". Infinitely many: c = ", moments[2], "."
+      "One member: v = ", moments[1], ". ",
+      if (x$c < 0) "Two members' mean product" else "Infinitely many",
+      ": c = ", moments[2], "."
     ),
     if (is.finite(x$members_needed)) {
       paste0(

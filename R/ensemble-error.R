@@ -59,6 +59,9 @@ ensemble_error <- function(x, newdata = NULL, tolerance = 0.01,
     fit_errors(check_fit(x), encode_test_rows(x, newdata), NULL, run)
   }
   sums <- sum_errors(source)
+  if (inherits(x, "bagwise_fit") && is.null(newdata)) {
+    check_left_out(sums$count)
+  }
 
   r <- replace(sums$count, sums$count < 2, NA)
   moments <- mean_over_rows(
@@ -120,6 +123,16 @@ check_numbers <- function(value, valid, must,
     stop_argument(name, must, value[wrong][[1]])
   }
   value
+}
+
+check_left_out <- function(count) {
+  if (all(count < 2)) {
+    stop_bagwise(
+      "analysis",
+      "No row is out of bag for two members. Give held-out rows to ",
+      "ensemble_error() as `newdata`."
+    )
+  }
 }
 
 members_needed <- function(v, limit, tolerance) {

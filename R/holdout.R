@@ -2,6 +2,10 @@
 
 # `columns` holds the unevaluated `weights`, `strata` or `groups` of a call.
 encode_analysis_data <- function(formula, data, learner, columns, env) {
+  # A pipe puts the data first.
+  if (is.data.frame(formula) && !missing(data) && inherits(data, "formula")) {
+    return(encode_analysis_data(data, formula, learner, columns, env))
+  }
   columns <- Map(
     function(expr, name) resolve_column(expr, data, env, name),
     columns, names(columns)

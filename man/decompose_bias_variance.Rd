@@ -143,6 +143,8 @@ variance is counted as bias.
 
 \section{On one data set}{
 
+\code{relative}, \code{loss}, \code{aggregate} and \code{test_points} are for simulations only.
+
 Each trial fits on two disjoint random sets of \code{training_size} rows, and
 predicts the other rows as \eqn{f} and \eqn{f'}. \code{variance} is the mean of
 \eqn{(f - f')^2 / 2}, and \code{bias2_plus_noise} that of \eqn{(y - f)(y - f')}.

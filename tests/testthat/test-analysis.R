@@ -33,3 +33,11 @@ test_that("figures and their standard errors follow the response's scale", {
   expect_equal(errors(2^490), errors(1))
   expect_equal(errors(2^-40), errors(1))
 })
+
+test_that("a pipe may put the data before the formula", {
+  analyses <- list(decompose_bias_variance, compare_sampling, tune_fraction)
+  for (analyse in analyses) {
+    piped <- cars |> analyse(dist ~ speed, times = 20)
+    expect_output(print(piped), "Data: 50 rows")
+  }
+})

@@ -71,5 +71,5 @@ test_that("faulty errors get a message that names the cause", {
   expect_error(ensemble_error(diag(2), cars), "`newdata`")
   expect_error(ensemble_error(diag(2), tolerance = 0), "`tolerance`")
   whole <- bag(dist ~ speed, cars, times = 3, replace = FALSE, fraction = 1)
-  expect_error(ensemble_error(whole), "held-out predictions")
+  expect_error(ensemble_error(whole), "out of bag.*`newdata`")
 })
