@@ -58,6 +58,9 @@ step_check_current() {
   printf 'CFLAGS = -O2 -Wall -pedantic\n' >"$scratch/Makevars"
   export R_MAKEVARS_USER=$scratch/Makevars
   check_as_cran tools/with-current-r R
+  # CRAN skips the slow tidymodels tests, and Debian lacks their packages.
+  tools/with-current-r env R_LIBS="$scratch/bagwise.Rcheck" \
+    Rscript tools/run-tests.R parsnip
 }
 
 # With no network, which the site must not need.

@@ -22,7 +22,8 @@ present_tree <- function(learner, member, task, counts) {
     nodes$prediction <- decode_classes(blueprint, max.col(means, "first"))
     nodes[paste0("prob_", blueprint$classes)] <- as.data.frame(means)
   }
-  structure(list(nodes = nodes), class = "bagwise_tree_rules")
+  levels <- stats::setNames(blueprint$levels, blueprint$names)
+  structure(list(nodes = nodes, levels = levels), class = "bagwise_tree_rules")
 }
 
 tree_shape <- function(tree) {
@@ -110,10 +111,10 @@ print.bagwise_tree_rules <- function(x, max_depth = Inf, digits = 4, ...) {
   )
   prediction <- nodes$prediction
   if (is.numeric(prediction)) {
-    prediction <- format_each(prediction, digits)
+    prediction <- vapply(prediction, format, "", digits = digits)
   }
   lines <- paste0(
-    strrep("  ", nodes$depth), nodes$node, ") ", node_rules(nodes, digits),
+    strrep("  ", nodes$depth), nodes$node, ") ", node_rules(x, digits),
     ", ", nodes$size, ", ", prediction, ifelse(nodes$leaf, " *", "")
   )
   shown <- depth_first(nodes)
@@ -130,25 +131,31 @@ as.data.frame.bagwise_tree_rules <- function(x, row.names = NULL,
   x$nodes
 }
 
-format_each <- function(numbers, digits) {
-  vapply(numbers, format, "", digits = digits)
+# The condition that leads from its parent to each node.
+node_rules <- function(tree, digits) {
+  splits <- tree$nodes[!tree$nodes$leaf, ]
+  rules <- Map(
+    split_rules, splits$cut, splits$right_levels, tree$levels[splits$variable],
+    digits
+  )
+  c("all", paste(rep(splits$variable, each = 2), unlist(rules)))
 }
 
-# The condition that leads from its parent to each node.
-node_rules <- function(nodes, digits) {
-  splits <- nodes[rep(which(!nodes$leaf), each = 2), ]
-  right <- rep_len(c(FALSE, TRUE), nrow(splits))
-  listed <- vapply(splits$right_levels, function(levels) {
-    enumerate(quote_text(as.character(levels)), "or")
-  }, "")
-  rules <- ifelse(
-    is.na(splits$cut),
-    paste(ifelse(right, "is", "is not"), listed),
-    paste(ifelse(right, ">", "<="), format_each(splits$cut, digits + 2))
+# One split's conditions, left and right.
+split_rules <- function(cut, right, levels, digits) {
+  if (is.finite(cut) || identical(cut, -Inf)) {
+    return(paste(c("<=", ">"), format(cut, digits = digits + 2)))
+  }
+  if (length(right) == 0) {
+    return(c("is known", "is missing"))
+  }
+  either <- function(labels) enumerate(quote_text(labels), "or")
+  left <- setdiff(levels, right)
+  named <- length(left) %in% seq_len(max(length(right), 2))
+  c(
+    if (named) paste("is", either(left)) else paste("is not", either(right)),
+    paste("is", either(right))
   )
-  only_missing <- splits$cut %in% Inf | (is.na(splits$cut) & listed == "")
-  rules[only_missing] <- ifelse(right, "is missing", "is known")[only_missing]
-  c("all", paste(splits$variable, rules))
 }
 
 depth_first <- function(nodes) {

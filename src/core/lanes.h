@@ -8,8 +8,10 @@
 enum { BLOCK = 8 };
 
 // Unrolled, so that an array of lanes stays in registers.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
 #define EACH_LANE(lane)                                                        \
   _Pragma("GCC unroll 8") for (int lane = 0; (lane) < BLOCK; (lane)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline size_t count_blocks(size_t items) {
   return (items + BLOCK - 1) / BLOCK;

@@ -170,11 +170,11 @@ test_that("threads and kernels change nothing", {
 })
 
 test_that("a wrong setting is named", {
-  expect_snapshot(error = TRUE, {
-    learner_tree(max_leaves = 0)
-    learner_tree(max_depth = 1.5)
-    learner_tree(min_leaf = NA)
-    learner_tree(min_split = "6")
-    bag(mpg ~ wt, mtcars, learner = learner_tree(mtry = 2))
+  expect_snapshot({
+    show_error(learner_tree(max_leaves = 0))
+    show_error(learner_tree(max_depth = 1.5))
+    show_error(learner_tree(min_leaf = NA))
+    show_error(learner_tree(min_split = "6"))
+    show_error(bag(mpg ~ wt, mtcars, learner = learner_tree(mtry = 2)))
   })
 })
