@@ -51,7 +51,7 @@ plot.bagwise_paper <- function(x, ...) {
 
 plot_paper_table <- function(x, ...) {
   table <- x$table
-  cases <- paste0(capitalise(table$target), ", ", format_count(table$n))
+  cases <- paste0(capitalise(table$target), "\n", format_count(table$n))
   series <- 1 + (table$estimator == "bootstrap")
   at <- match(cases, unique(cases)) + 0.3 * (series - 1.5)
   labels <- list(main = x$title, xlab = "Target and n", ylab = "RMSE")
@@ -79,16 +79,19 @@ plot_paper_curves <- function(x, ...) {
   table <- x$table
   kinds <- sort(unique(table$replace))
   parts <- rep_len(x$comparison$quantity, 2)
-  titles <- c(sub(":.*", "", x$title), capitalise(sub(".*: ", "", x$title)))
   with_plot_style(panels = 2, {
     for (panel in 1:2) {
       printed <- table[[paste0("printed_", parts[panel])]][1]
       plot_fraction_panel(
         table[table$replace %in% c(NA, rep_len(kinds, 2)[panel]), ],
         parts[panel], table$target[1] != "constant", ...,
-        title = titles[panel], reach = printed
+        title = NULL, reach = c(printed, band_ends(table, parts[panel]))
       )
       plot_reference(printed, lty = 3)
+    }
+    if (!"main" %in% ...names()) {
+      centre <- graphics::grconvertX(0.5, "ndc")
+      graphics::mtext(x$title, line = 2.4, at = centre, cex = 1.2)
     }
     plot_legend(
       c(replacement_label(kinds), "Unbagged", "Unbagged, as printed"),
@@ -106,7 +109,7 @@ plot_discrete_estimator <- function(x, ...) {
   finite <- x$table[is.finite(x$table$n), ]
   with_plot_style(panels = 2, {
     labels <- list(
-      main = "Figure 9: four possible estimates", xlab = expression(theta),
+      main = "Figure 9", xlab = expression(theta),
       ylab = "Likelihood per observation"
     )
     plot_frame(theta, likelihood(theta), labels, ...)

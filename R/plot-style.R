@@ -67,7 +67,11 @@ plot_axis <- function(side, names) {
       v = if (side == 1) at, h = if (side == 2) at, col = "grey92"
     )
   }
-  graphics::axis(side, at, names, las = 1, tcl = -0.3, col = "grey50")
+  graphics::axis(
+    side, at, names,
+    las = 1, tcl = -0.3, col = "grey50",
+    padj = if (side == 1 && any(grepl("\n", names))) 0.5 else NA
+  )
 }
 
 # A band along `x`, or error bars where there is only one point.

@@ -12,7 +12,7 @@ test_that("a figure is the decomposition of the paper's experiment", {
   expect_equal(table$printed_variance, c(0.244, rep(NA, 9)))
   expect_equal(found$comparison$ours, c(direct$bias2[1], direct$variance[1]))
   expect_output(print(found), "as printed: 0.244 .*does not\\sreproduce")
-  expect_drawn(found, c("Figure 3", "Unbagged, as printed"))
+  expect_drawn(found, c(found$title, "Unbagged, as printed"))
 })
 
 test_that("a small run of Table 1 is near the printed values", {
@@ -22,7 +22,7 @@ test_that("a small run of Table 1 is near the printed values", {
   expect_equal(table$estimator, rep(c("halves", "bootstrap"), 4))
   expect_lt(max(abs(table$ratio - 1)), 0.2)
   expect_output(print(found), "linear +5,000 +bootstrap .* 0.295")
-  expect_drawn(found, c("As printed", "Piecewise, 500"))
+  expect_drawn(found, c("As printed", "Piecewise", "500"))
 })
 
 test_that("Figure 9 follows equation (3.4)", {
