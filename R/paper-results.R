@@ -3,9 +3,10 @@
 #' The value of `set.seed(2000); reproduce_paper("all")`: 100 trials of each
 #' experiment, with 50 members of 50 leaves.
 #'
-#' All eight values of Table 1 reproduce within 6%, and the unbagged variances
-#' at n = 5,000 and 50,000 within 10%. Each result's `$comparison` has the
-#' figures.
+#' Seven values of Table 1 are within 6% of print. The bootstrap on the
+#' piecewise target at n = 5,000 is 7% low, with a standard error of 2%. The
+#' unbagged variances at n = 5,000 and 50,000 are within 10%. Each result's
+#' `$comparison` has the figures.
 #'
 #' The unbagged values for the piecewise target at n = 500 do not reproduce: the
 #' variance is over twice the printed 0.244, and the squared bias is lower than
@@ -17,7 +18,8 @@
 #' replacement it falls and then levels off. The left arms are mostly the cost
 #' of having only 50 members: `member_covariance`, the variance of an infinite
 #' ensemble, does not rise towards small fractions. In Figure 3 a larger
-#' fraction lowers bias and raises variance. In Figure 8 it raises both.
+#' fraction lowers bias and raises variance. In Figure 8 it raises both, as it
+#' does in Figures 6 and 7 from a fraction of 0.2.
 #'
 #' @format A named list of ten results of [reproduce_paper()]: `table1`, and
 #'   `figure1` to `figure9`.

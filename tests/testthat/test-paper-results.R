@@ -27,7 +27,7 @@ test_that("the figures have the shapes that their help page describes", {
   without <- scheme_rows("figure1", FALSE)
   with <- scheme_rows("figure1", TRUE)
   expect_gt(min(without$variance[c(1, 9)]), 1.3 * min(without$variance))
-  expect_gt(with$variance[1], 2 * with$variance[10])
+  expect_false(is.unsorted(rev(with$variance[1:7])))
   expect_equal(without$variance[5], with$variance[10], tolerance = 0.15)
   expect_false(is.unsorted(scheme_rows("figure3", FALSE)$variance[-1]))
   expect_false(is.unsorted(rev(scheme_rows("figure3", FALSE)$bias2)))
