@@ -97,7 +97,7 @@ freeze_argument <- function(expr, columns, n, env) {
   if (is.atomic(value) && (NROW(value) != n || n < 200)) {
     doubled <- lapply(columns, take_rows, rep(seq_len(n), 2))
     if (NROW(try_call(expr, doubled, env)) == NROW(value)) {
-      return(value)
+      return(as_constant(value))
     }
   }
   expr <- freeze_call(expr, columns, n, env)
@@ -106,6 +106,11 @@ freeze_argument <- function(expr, columns, n, env) {
     expr <- call("factor", expr, levels(value), ordered = is.ordered(value))
   }
   expr
+}
+
+# rpart finds a term by its label, in which 60L is spelled 60.
+as_constant <- function(value) {
+  if (is.integer(value) && !is.object(value)) value + 0 else value
 }
 
 # cut(x, 3) takes its breaks from the range of x.

@@ -155,12 +155,20 @@ conform_column <- function(value, prototype, name) {
   if (describe_type(value) != describe_type(prototype)) {
     # R gives a lone NA, and a column of blank cells, whatever type it likes.
     if (is_blank(value)) {
-      prototype <- if (is.null(prototype)) double() else prototype
-      return(take_rows(prototype, rep(NA_integer_, NROW(value))))
+      return(missing_column(prototype, NROW(value)))
     }
     stop_changed_type(value, prototype, name)
   }
   match_prototype(value, prototype, name)
+}
+
+missing_column <- function(prototype, n) {
+  prototype <- if (is.null(prototype)) double() else prototype
+  value <- take_rows(prototype, rep(NA_integer_, n))
+  if (missing_level %in% levels(value)) {
+    value[] <- missing_level
+  }
+  value
 }
 
 # `value` has the prototype's type, and takes its levels, units or time zone.

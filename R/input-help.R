@@ -15,16 +15,18 @@
 #' | Numeric matrix | One predictor for each of its columns |
 #' | List, complex, raw | An error |
 #'
-#' Spaces around a label are removed, and a blank label is missing. Text is
-#' sorted by code point, so a fit is the same in every locale. A missing
-#' predictor never costs a row. Rows with a missing response are left out, with
-#' a message, and so are rows of weight 0, without one.
+#' Spaces around a label are ignored, and a blank label is missing. The level
+#' that [addNA()] makes is a category. Text is sorted by code point, so a fit is
+#' the same in every locale. A missing predictor never costs a row. Rows with a
+#' missing response are left out, with a message, and so are rows of weight 0,
+#' without one.
 #'
 #' @section Formulas:
 #'
 #' * `.` stands for every column except the response, the columns named as
 #'   `weights` or `groups`, blank columns, and identifiers: categories with
-#'   another label in each of over 20 rows. Add one back with `+`.
+#'   another label in each of over 20 rows, and the row numbers that
+#'   [write.csv()] saves. Add one back with `+`.
 #' * The `x, y` call also leaves out blank columns and identifiers, and refuses
 #'   a column of `x` that equals `y`.
 #' * Predictors come from `data`. Constants and functions may come from the

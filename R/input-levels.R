@@ -11,12 +11,18 @@ tidy_labels <- function(labels) {
   labels
 }
 
+# The label of the level that addNA() makes, which is a category like any other.
+missing_level <- "<NA>"
+
 # Text or a factor, as a factor with tidy labels. A factor keeps its order. Text
 # is sorted by code point, so that a fit is the same in every locale.
 as_categories <- function(value, name) {
   raw <- if (is.factor(value)) levels(value) else unique(value)
   check_encoding(raw, name)
   labels <- tidy_labels(raw)
+  if (is.factor(value)) {
+    labels[is.na(raw)] <- missing_level
+  }
   levels <- unique(labels[!is.na(labels)])
   if (is.factor(value)) {
     if (identical(levels, raw)) {
@@ -50,9 +56,10 @@ match_levels <- function(value, prototype, name) {
     rows <- which(is.na(codes) & !is.na(text))
     raw <- unique(text[rows])
     labels <- tidy_labels(raw)
-    found <- match(labels, levels)
+    found <- match(labels, tidy_labels(levels))
     codes[rows] <- found[match(text[rows], raw)]
     warn_unseen(raw[is.na(found) & !is.na(labels)], levels, name)
+    codes[is.na(text)] <- match(missing_level, levels)
   }
   new_factor(codes, levels, is.ordered(prototype))
 }
@@ -73,6 +80,20 @@ warn_unseen <- function(unseen, levels, name) {
     quote_name(name), " has ", count_of(length(unseen), "level"),
     " not seen in training, treated as missing: ", enumerate(shown), "."
   )
+}
+
+# A split of a table with rare levels has unseen ones in many columns, and R
+# hides more than ten warnings. They are joined, a line for each column.
+with_one_level_warning <- function(code) {
+  lines <- NULL
+  value <- withCallingHandlers(code, bagwise_warning_level = function(warning) {
+    lines <<- c(lines, conditionMessage(warning))
+    invokeRestart("muffleWarning")
+  })
+  if (length(lines) > 0) {
+    warn_bagwise("level", paste(lines, collapse = "\n"))
+  }
+  value
 }
 
 # The choice that differs from `text` only in case, spaces and punctuation, or

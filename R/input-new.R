@@ -14,7 +14,9 @@ encode_new <- function(blueprint, newdata) {
   if (!is.null(blueprint$by_position)) {
     names(table$columns) <- new_names(blueprint, names(table$columns))
   }
-  columns <- conform_columns(take_columns(table, wanted), blueprint$inputs)
+  columns <- with_one_level_warning(
+    conform_columns(take_columns(table, wanted), blueprint$inputs)
+  )
   if (!blueprint$features) {
     return(new_data_frame(columns, table$n))
   }

@@ -11,13 +11,35 @@ read_response <- function(value, name) {
     )
   }
   if (is_category(value)) {
-    value <- read_categories(value, name, response = TRUE)
+    classes <- read_categories(value, name, response = TRUE)
+    value <- spell_classes(classes, value, name)
     check_limit(
       "classes", nlevels(value), paste("The response", quote_name(name)),
       "For regression, make it numeric."
     )
   }
   value
+}
+
+# Predictions get compared with the `given` response. So a factor keeps its own
+# spelling unless levels were merged, and any other change is announced.
+spell_classes <- function(classes, given, name) {
+  raw <- if (is.factor(given)) levels(given) else unique(given)
+  padded <- setdiff(raw, levels(classes))
+  if (length(padded) == 0 || all(is.na(tidy_labels(padded)))) {
+    return(classes)
+  }
+  raw <- raw[!is.na(tidy_labels(raw))]
+  if (is.factor(given) && length(raw) == nlevels(classes)) {
+    levels(classes) <- raw
+  } else {
+    inform_bagwise(
+      "text",
+      "Removed the spaces around classes of ", quote_name(name), ", such as ",
+      quote_text(intersect(padded, raw)[1]), ". Predictions will have none."
+    )
+  }
+  classes
 }
 
 # A response that has been read, as doubles or a factor.
@@ -89,6 +111,9 @@ read_grouping <- function(value, name, n, rows = seq_len(n)) {
     # factor() would merge long identifiers that print alike.
     distinct <- sort(unique(value))
     codes <- match(unclass(value), unclass(distinct))
+    if (name == "strata") {
+      check_not_measurement(tabulate(codes))
+    }
     value <- new_factor(codes, make.unique(as.character(distinct)))
   }
   bad <- rows[is.na(value)[rows]]
@@ -96,6 +121,19 @@ read_grouping <- function(value, name, n, rows = seq_len(n)) {
     stop_at_rows("argument", name, "known for every row", rep(NA, n), bad)
   }
   drop_unused_levels(value[rows])
+}
+
+# rsample cuts numeric strata into quartiles, so its users pass measurements.
+# Taken as labels, those would put many rows into every resample.
+check_not_measurement <- function(sizes) {
+  if (length(sizes) > few_labels && mean(sizes == 1) > 0.5) {
+    stop_bagwise(
+      "design",
+      "`strata` has ", format_count(length(sizes)), " different numbers, most ",
+      "of them in one row only. Group them with cut(), or use factor() if ",
+      "they are labels."
+    )
+  }
 }
 
 # The part of a task that does not depend on the predictors. `y` is the outcome

@@ -74,18 +74,21 @@ text_in_row <- function(columns, row) {
 }
 
 # write.csv() saves row numbers, which give the response away in a sorted file.
-check_row_numbers <- function(table, predictors) {
-  first <- names(table$columns)[1]
-  suspect <- length(predictors) > 1 &&
-    first %in% intersect(c("X", "...1"), predictors)
-  if (suspect && identical(table$columns[[1]], seq_len(table$n))) {
-    warn_bagwise(
-      "text",
-      "The predictor ", quote_name(first), " holds the row numbers, as ",
-      "write.csv() saves them. To leave it out, read the file with ",
-      "`row.names = 1`."
-    )
+# Gives the name of their column, or NULL. A subset of the rows keeps their
+# numbers as row names; readr drops those, but its name is unmistakable.
+row_number_column <- function(table) {
+  name <- names(table$columns)[1]
+  if (length(table$columns) < 3 || !name %in% c("X", "...1")) {
+    return(NULL)
   }
+  value <- table$columns[[1]]
+  numbers <- if (is.null(table$row_names)) seq_len(table$n) else table$row_names
+  counts_rows <- if (name == "X") {
+    identical(value, numbers)
+  } else {
+    is.numeric(value) && !anyDuplicated(value) && isTRUE(all(value %% 1 == 0))
+  }
+  if (counts_rows) name
 }
 
 # `rows` are the rows with a response, and `y` is that response.

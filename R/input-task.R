@@ -105,7 +105,15 @@ usable_columns <- function(names, table) {
       "Left out ", quote_name(name), ", which has another label in every row."
     )
   }
-  names[names %in% names(columns) & !names %in% identifiers]
+  numbers <- intersect(row_number_column(table), names)
+  if (length(numbers) > 0) {
+    inform_bagwise(
+      "identifier",
+      "Left out ", quote_name(numbers), ", which holds the row numbers as ",
+      "write.csv() saves them."
+    )
+  }
+  names[names %in% names(columns) & !names %in% c(identifiers, numbers)]
 }
 
 # With no data, the variables are those in the formula's environment that are
@@ -125,7 +133,6 @@ build_task <- function(table, model, response_variables, columns, features) {
   env <- environment(model$formula)
   if (is.null(model$matrix)) {
     inputs <- take_columns(table, model$inputs)
-    check_row_numbers(table, model$inputs)
   }
   response <- learn_response(model$formula[[2]], response_variables, table, env)
   task <- select_rows(table, response$y, response$blueprint$label, columns)

@@ -20,10 +20,11 @@ way.
 }
 
 
-Spaces around a label are removed, and a blank label is missing. Text is
-sorted by code point, so a fit is the same in every locale. A missing
-predictor never costs a row. Rows with a missing response are left out, with
-a message, and so are rows of weight 0, without one.
+Spaces around a label are ignored, and a blank label is missing. The level
+that \code{\link[=addNA]{addNA()}} makes is a category. Text is sorted by code point, so a fit is
+the same in every locale. A missing predictor never costs a row. Rows with a
+missing response are left out, with a message, and so are rows of weight 0,
+without one.
 }
 
 \section{Formulas}{
@@ -31,7 +32,8 @@ a message, and so are rows of weight 0, without one.
 \itemize{
 \item \code{.} stands for every column except the response, the columns named as
 \code{weights} or \code{groups}, blank columns, and identifiers: categories with
-another label in each of over 20 rows. Add one back with \code{+}.
+another label in each of over 20 rows, and the row numbers that
+\code{\link[=write.csv]{write.csv()}} saves. Add one back with \code{+}.
 \item The \verb{x, y} call also leaves out blank columns and identifiers, and refuses
 a column of \code{x} that equals \code{y}.
 \item Predictors come from \code{data}. Constants and functions may come from the

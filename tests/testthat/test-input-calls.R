@@ -47,3 +47,12 @@ test_that("a term that needs the other rows is refused", {
     show_error(bag(y ~ I(x - mean(x)), rbind(list(NA, "red", 1), d)))
   })
 })
+
+test_that("rpart takes terms with constants from the training rows", {
+  skip_if_not_installed("rpart")
+  d <- data.frame(x = 1:60, y = rep(c(0, 10), each = 30))
+  for (formula in c(y ~ I(x / max(x)), y ~ cut(x, 2), y ~ I(x - mean(x)))) {
+    fit <- seeded_bag(formula, d, rpart::rpart, times = 3)
+    expect_equal(predict(fit, d[c(2, 59), ]), c(0, 10))
+  }
+})

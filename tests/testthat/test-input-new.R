@@ -58,3 +58,21 @@ test_that("a new response is transformed and coded as in training", {
   classes <- encode_formula(g ~ x, d)$blueprint
   expect_identical(encode_response(classes, d[1, ]), factor(d$g)[1])
 })
+
+test_that("unseen levels in many columns give one warning that names each", {
+  d <- data.frame(g = c("a", "b"), h = c("p", "q"), y = 1:20)
+  new <- data.frame(g = "c", h = "r")
+  warnings <- capture_warnings(predict(bag(y ~ ., d, times = 2), new))
+  expect_length(warnings, 1)
+  expect_match(warnings, "`g` has .*\"c\".\n`h` has .*\"r\"")
+})
+
+test_that("the level that addNA() makes is a category for every learner", {
+  d <- data.frame(g = addNA(rep(c("a", "b", NA), 20)), y = c(0, 10, 20))
+  for (learner in list(learner_tree(), learner_linear(), learner_knn(), lm)) {
+    fit <- seeded_bag(y ~ g, d, learner, times = 5)
+    expect_equal(predict(fit, d[1:3, ]), c(0, 10, 20))
+    expect_equal(predict(fit, data.frame(g = c(NA, "a"))), c(20, 0))
+    expect_equal(predict(fit, data.frame(g = NA)), 20)
+  }
+})

@@ -55,7 +55,34 @@ test_that("a factor is taken at its word, with a warning if it looks misread", {
     small_bag(y ~ ., transform(d, x = factor(paste0(x %% 25, ",5")))),
     "mostly numbers"
   )
-  expect_warning(small_bag(y ~ ., cbind(X = 1:30, d)), "row numbers")
+})
+
+test_that("saved row numbers are left out, also from some of the rows", {
+  d <- data.frame(x = 1:60 %% 7, y = rep(c(0, 10), each = 30))
+  saved <- utils::read.csv(text = utils::capture.output(utils::write.csv(d)))
+  readr_style <- stats::setNames(saved + 0, c("...1", "x", "y"))
+  for (rows in list(1:60, seq(59, 1, by = -2))) {
+    clean <- fitted(seeded_bag(y ~ ., d[rows, ], times = 5))
+    for (table in list(saved[rows, ], readr_style[rows, ])) {
+      expect_message(fit <- seeded_bag(y ~ ., table, times = 5), "row numbers")
+      expect_identical(fitted(fit), clean)
+    }
+  }
+  expect_identical(predict(bag(y ~ . + X, saved), saved[c(1, 60), ]), c(0, 10))
+  expect_silent(bag(y ~ ., transform(saved, X = rev(X)), times = 1))
+})
+
+test_that("predicted classes can be compared with a padded response", {
+  d <- data.frame(x = c(1:20, 41:60), y = rep(c(" no", " yes"), each = 20))
+  expect_message(fit <- seeded_bag(y ~ x, d), "spaces around classes of `y`")
+  expect_identical(as.character(predict(fit, d)), trimws(d$y))
+  d$y <- factor(d$y)
+  for (learner in list(learner_tree(), learner_knn())) {
+    fit <- expect_silent(seeded_bag(y ~ x, d, learner, times = 10))
+    expect_identical(predict(fit, d), d$y)
+  }
+  found <- encode_response(fit$task$blueprint, list(y = "yes"))
+  expect_identical(found, d$y[21])
 })
 
 test_that("an identifier is left out, unless the formula names it", {
