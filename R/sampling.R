@@ -51,6 +51,13 @@ draw_bags <- function(n, times, replace, fraction, strata = NULL, groups = NULL,
   }
   units <- number_units(n, strata, groups)
   noun <- if (is.null(groups)) "row" else "group"
+  if (n > 1 && all(units$pool == 1)) {
+    stop_bagwise(
+      "design",
+      if (is.null(strata)) "`groups` has" else "Each of `strata` has",
+      " only one ", noun, ", so every resample would be the same."
+    )
+  }
   size <- if (is.null(strata)) {
     resample_size(units$pool, fraction, replace, noun)
   } else {

@@ -104,3 +104,12 @@ test_that("a user's resamples are renumbered past the rows left out", {
     show_error(refuse(list(2:3)))
   })
 })
+
+test_that("a design that leaves nothing to resample is refused", {
+  d <- data.frame(x = 1:60, y = c(1:40, rep(41, 20)))
+  expect_error(bag(y ~ x, d, strata = y), "`strata` has 41 different.*cut")
+  expect_error(bag(y ~ x, d, strata = factor(x)), "`strata` has only one row")
+  expect_error(bag(y ~ x, d, groups = x * 0), "`groups` has only one group")
+  rare <- bag(y ~ x, d, times = 2, strata = factor(y))
+  expect_true(all(inbag(rare)[1:40, ] == 1))
+})
