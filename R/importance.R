@@ -10,6 +10,9 @@
 #' in for each other and so share their importance: shuffle them together with
 #' `groups` to see what they carry jointly.
 #'
+#' Terms of one variable, such as `x` and `I(x^2)`, are shuffled together under
+#' its name.
+#'
 #' `se` is the Monte Carlo error, which [add_members()] shrinks. It does not
 #' include the variation from one data set to another, so it is not the basis
 #' for a test of significance. The plot's bars span two standard errors each
@@ -67,12 +70,13 @@ var_importance <- function(fit, groups = NULL, threads = NULL,
 # A named list of the encoded columns to shuffle together.
 importance_sets <- function(blueprint, groups) {
   sources <- blueprint$sources
-  singles <- split(seq_along(sources), factor(sources, unique(sources)))
+  variables <- source_variables(blueprint)
+  singles <- split(seq_along(variables), factor(variables, unique(variables)))
   if (is.null(groups)) {
     return(singles)
   }
   groups <- name_groups(groups)
-  unknown <- setdiff(unlist(groups), sources)
+  unknown <- setdiff(unlist(groups), c(variables, sources))
   if (length(unknown) > 0) {
     stop_bagwise(
       "argument",
@@ -81,7 +85,24 @@ importance_sets <- function(blueprint, groups) {
       enumerate(quote_name(unknown)), "."
     )
   }
-  lapply(groups, function(group) which(sources %in% group))
+  lapply(groups, function(group) {
+    which(variables %in% group | sources %in% group)
+  })
+}
+
+# The variable behind each encoded column: `x` for both x and I(x^2), which
+# would contradict each other if shuffled apart. A term of several variables
+# stands for itself.
+source_variables <- function(blueprint) {
+  variables <- blueprint$sources
+  for (label in names(blueprint$calls)) {
+    used <- free_variables(blueprint$calls[[label]])
+    used <- intersect(used, names(blueprint$inputs))
+    if (length(used) == 1) {
+      variables[blueprint$sources == label] <- used
+    }
+  }
+  variables
 }
 
 # A group with no name is named after its variables.

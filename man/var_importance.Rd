@@ -49,6 +49,9 @@ classification, weighted by the fit's \code{weights}. Correlated variables stand
 in for each other and so share their importance: shuffle them together with
 \code{groups} to see what they carry jointly.
 
+Terms of one variable, such as \code{x} and \code{I(x^2)}, are shuffled together under
+its name.
+
 \code{se} is the Monte Carlo error, which \code{\link[=add_members]{add_members()}} shrinks. It does not
 include the variation from one data set to another, so it is not the basis
 for a test of significance. The plot's bars span two standard errors each

@@ -79,3 +79,15 @@ test_that("what cannot be measured is an error that says why", {
     ))
   })
 })
+
+test_that("terms of one variable are shuffled together, under its name", {
+  set.seed(1)
+  d <- data.frame(a = runif(400, -1, 1), b = runif(400, 1, 2))
+  d$y <- (d$a - 0.5)^2
+  fit <- bag(y ~ a + I(a^2) + log(b) + I(a * b), d, learner_linear())
+  found <- var_importance(fit)
+  expect_setequal(found$variable, c("a", "b", "I(a * b)"))
+  # An exact fit, shuffled, errs by the difference of two independent responses.
+  expect_equal(found$importance[1], 2 * var(d$y), tolerance = 0.05)
+  expect_equal(var_importance(fit, c("b", "log(b)"))$importance, c(0, 0))
+})
