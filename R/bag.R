@@ -50,7 +50,7 @@
 #'   data. It may exceed 1 with replacement. With `strata` it may be a vector.
 #' @param weights `NULL`, or a numeric vector that weights each row's loss, as
 #'   in [lm()]. It may also be the name of a column, as a string or, with a
-#'   formula, bare.
+#'   formula, bare. Weights are not counts: a row is drawn, or left out, whole.
 #' @param strata,groups `NULL`, or a vector with a label for each row, or the
 #'   name of a column.
 #' @param resamples `NULL`, or a list with a vector of row numbers for each
@@ -88,7 +88,10 @@ bag <- function(formula, data, learner = learner_tree(), times = 100,
                 weights = NULL, strata = NULL, groups = NULL, resamples = NULL,
                 aggregate = "mean", threads = NULL, progress = NULL, ...,
                 x, y) {
-  check_dots_empty(...)
+  check_dots_empty(..., .advice = paste(
+    "The number of members is `times`. A model's settings go in `learner`, as",
+    "in learner_tree(mtry = 3) or learner(glm, family = binomial)."
+  ))
   call <- match.call()
   given <- c(
     formula = !missing(formula), data = !missing(data),
@@ -142,7 +145,8 @@ input_roles <- function(inputs, slots) {
     stop_bagwise(
       "argument",
       "Give either a `formula` and `data`, as in bag(y ~ ., data), or ",
-      "predictors `x` and a response `y`, as in bag(x, y)."
+      "predictors `x` and a response `y`, as in bag(x, y).",
+      if (length(inputs) > 2) " Name the other arguments, such as `learner`."
     )
   }
   if (slots[2] == "x") c("y", "x") else c("x", "y")

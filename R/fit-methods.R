@@ -18,6 +18,7 @@
 #'   could not estimate the term is skipped. It is an error for learners that
 #'   have no coefficients, such as trees.
 #' * `nobs()`: an integer, the number of rows that were used.
+#' * `weights()`: `NULL`, or a numeric vector that is 0 for a row left out.
 #' * `formula()`: a formula, with `.` written out.
 #' * `update()`: a new fit, from new resamples.
 #' @examples
@@ -30,7 +31,7 @@
 NULL
 
 #' @rdname bagwise_fit
-#' @importFrom stats coef fitted formula nobs predict residuals update
+#' @importFrom stats coef fitted formula nobs predict residuals update weights
 #' @export
 fitted.bagwise_fit <- function(object, ...) {
   check_dots_empty(...)
@@ -88,6 +89,16 @@ coefficient_table <- function(fit) {
 nobs.bagwise_fit <- function(object, ...) {
   check_fit(object)
   length(object$task$y)
+}
+
+#' @rdname bagwise_fit
+#' @export
+weights.bagwise_fit <- function(object, ...) {
+  check_fit(object)
+  task <- object$task
+  if (!is.null(task$weights)) {
+    as.vector(align_with_data(matrix(task$weights), task, fill = 0))
+  }
 }
 
 #' @rdname bagwise_fit

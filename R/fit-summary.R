@@ -46,6 +46,7 @@ summary.bagwise_fit <- function(object, ...) {
 fit_overview <- function(fit) {
   scores <- oob_scores(fit)
   task <- fit$task
+  unscored <- which(fit$oob$count == 0)
   list(
     call = fit$call, learner = format(fit$learner),
     members = length(fit$members),
@@ -53,13 +54,23 @@ fit_overview <- function(fit) {
     sampling = describe_design(fit), classes = task$blueprint$classes,
     rows = length(task$y), left_out = task$n_data - length(task$y),
     predictors = length(unique(task$blueprint$sources)),
-    never_oob = sum(fit$oob$count == 0),
+    unscored = length(unscored), never_oob = count_never_out(fit, unscored),
     error = data.frame(
       measure = names(scores$estimate), estimate = unname(scores$estimate),
       se = unname(scores$se)
     ),
     r_squared = if (!is_classifier(fit)) oob_r_squared(fit)
   )
+}
+
+# How many of `rows` are in every resample. On the others, every member that
+# left them out abstained.
+count_never_out <- function(fit, rows) {
+  for (i in seq_along(fit$members)) {
+    if (length(rows) == 0) break
+    rows <- rows[member_counts(fit$bags, i)[rows] > 0]
+  }
+  length(rows)
 }
 
 describe_design <- function(fit) {
@@ -89,10 +100,10 @@ print.bagwise_fit <- function(x, digits = 3, ...) {
 #' @export
 print.bagwise_summary <- function(x, digits = 3, ...) {
   print_overview(x, digits)
-  if (x$never_oob < x$rows && is.null(x$classes)) {
+  if (x$unscored < x$rows && is.null(x$classes)) {
     cat("\nOut-of-bag residuals:\n")
     print(x$residuals, digits = digits)
-  } else if (x$never_oob < x$rows) {
+  } else if (x$unscored < x$rows) {
     cat("\nOut-of-bag classes:\n")
     print_confusion(x$confusion, digits)
   }
@@ -134,11 +145,16 @@ print_overview <- function(overview, digits) {
   )
   cat("Bagged ", job, " with ", count_of(overview$members, "member"), "\n",
       sep = "")
-  writeLines(paste0("  ", format(paste0(names(lines), ":")), " ", lines))
+  labels <- paste0("  ", format(paste0(names(lines), ":")), " ")
+  margin <- strrep(" ", nchar(labels[1]))
+  for (i in seq_along(lines)) {
+    wrapped <- strwrap(lines[i], getOption("width") - nchar(margin))
+    writeLines(paste0(c(labels[i], rep(margin, length(wrapped) - 1)), wrapped))
+  }
 }
 
 describe_call <- function(call) {
-  shorten(paste(trimws(deparse(call, nlines = 3)), collapse = " "), 58)
+  shorten(paste(trimws(deparse(call, nlines = 5)), collapse = " "), 150)
 }
 
 shorten <- function(text, width) {
@@ -164,7 +180,10 @@ describe_data <- function(overview) {
 
 describe_errors <- function(overview, digits) {
   number <- function(values, digits) {
-    vapply(signif(values, digits), format, "", digits = digits, big.mark = ",")
+    vapply(
+      signif(values, digits), format, "",
+      digits = digits, big.mark = ",", scientific = 5
+    )
   }
   error <- overview$error
   labels <- c(mse = "MSE", error = "error", brier = "Brier")[error$measure]
@@ -174,12 +193,15 @@ describe_errors <- function(overview, digits) {
   )
   names(lines) <- paste("Out-of-bag", labels)
   c(
-    if (overview$never_oob < overview$rows) lines,
+    if (overview$unscored < overview$rows) lines,
     "Out-of-bag R^2" = if (is_number(overview$r_squared)) {
       number(overview$r_squared, digits)
     },
     "Never out of bag" = if (overview$never_oob > 0) {
       count_of(overview$never_oob, "row")
+    },
+    "Abstained on" = if (overview$unscored > overview$never_oob) {
+      count_of(overview$unscored - overview$never_oob, "out-of-bag row")
     }
   )
 }

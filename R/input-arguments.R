@@ -72,7 +72,7 @@ check_class <- function(value, class, what,
   value
 }
 
-check_dots_empty <- function(...) {
+check_dots_empty <- function(..., .advice = NULL) {
   if (...length() == 0) {
     return(invisible())
   }
@@ -83,7 +83,7 @@ check_dots_empty <- function(...) {
   stop_bagwise(
     "unused",
     "Unused ", if (length(given) == 1) "argument " else "arguments ",
-    enumerate(quote_name(labels)), "."
+    enumerate(quote_name(labels)), ".", if (!is.null(.advice)) " ", .advice
   )
 }
 

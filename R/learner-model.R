@@ -18,6 +18,8 @@
 #'   formula. A resample of one class predicts that class.
 #' * Unless you say otherwise, [glm()] gets `family = "binomial"` for classes,
 #'   and `nnet::nnet()` gets `linout = TRUE` for numbers outside 0 to 1.
+#' * The formula names columns, and has one response. For [nls()] or a response
+#'   of `cbind(successes, failures)`, write the model's formula inside `fit`.
 #' * An error stops the ensemble, and gives the member's number. A warning is
 #'   shown once, with the number of members that raised it.
 #'
@@ -175,6 +177,13 @@ fit_model_members <- function(learner, task, bag_sets, run) {
 # Settings in place of those defaults that cannot suit the response, or that
 # would print a log for every member.
 suited_settings <- function(learner, y) {
+  if (is.factor(y) && learner$label == "stats::lm()") {
+    stop_bagwise(
+      "learner",
+      "`learner = lm` needs a numeric response. For classes use ",
+      "learner_linear() or, for two of them, `learner = glm`."
+    )
+  }
   given <- c(names(learner$settings), names(learner$values))
   settings <- switch(learner$label,
     "stats::glm()" = if (is.factor(y)) list(family = "binomial"),

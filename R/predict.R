@@ -15,7 +15,8 @@
 #'   by name; or `NULL`.
 #' @param type A string: `"response"` for numbers or classes, `"prob"` for class
 #'   probabilities, `"members"` for each member's number or class, or `"leaf"`
-#'   for the leaf that a row reaches in each tree.
+#'   for the leaf that a row reaches in each tree. In classification `"class"`
+#'   is the same as `"response"`.
 #' @param se.fit `TRUE` or `FALSE`: whether to give standard errors. They are
 #'   for numbers and for class probabilities.
 #' @param interval A string: `"none"`, `"confidence"` or `"prediction"`.
@@ -51,13 +52,13 @@ predict.bagwise_fit <- function(
   check_fit(object)
   # `$` on a classed list searches for a method each time.
   fit <- unclass(object)
-  type <- match_choice(type, c("response", "prob", "members", "leaf"))
+  type <- match_type(type, fit)
   interval <- match_choice(interval, c("none", "confidence", "prediction"))
   uncertain <- check_flag(se.fit) || interval != "none"
   if (!missing(level)) {
     check_number(level, 0, 1, open = TRUE)
   }
-  check_prediction_type(fit, type, uncertain)
+  check_prediction_type(fit, type, uncertain, interval)
   run <- new_run(threads, progress)
   x <- if (!is.null(newdata)) encode_new(fit$task$blueprint, newdata)
   shape <- function(values) {
@@ -91,13 +92,21 @@ predict.bagwise_fit <- function(
   )
 }
 
+# Users of rpart and ipred write `type = "class"`.
+match_type <- function(type, fit) {
+  if (identical(type, "class") && is_classifier(fit)) {
+    return("response")
+  }
+  match_choice(type, c("response", "prob", "members", "leaf"))
+}
+
 # Users of predict.lm() write `interval = "conf"`.
 match_choice <- function(value, choices, name = deparse(substitute(value))) {
   found <- if (is.character(value) && length(value) == 1) pmatch(value, choices)
   if (is_number(found)) choices[found] else check_choice(value, choices, name)
 }
 
-check_prediction_type <- function(fit, type, uncertain) {
+check_prediction_type <- function(fit, type, uncertain, interval) {
   if (type == "prob" && !is_classifier(fit)) {
     stop_bagwise(
       "argument",
@@ -105,7 +114,8 @@ check_prediction_type <- function(fit, type, uncertain) {
       "Make it a factor if its values are classes."
     )
   }
-  if (uncertain) {
+  # Classes have no prediction interval of any type, which is refused later.
+  if (uncertain && !(is_classifier(fit) && interval == "prediction")) {
     needed <- if (is_classifier(fit)) "prob" else "response"
     if (type != needed) {
       must <- paste(quote_text(needed), "for `se.fit` or an `interval`")

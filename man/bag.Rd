@@ -40,7 +40,7 @@ data. It may exceed 1 with replacement. With \code{strata} it may be a vector.}
 
 \item{weights}{\code{NULL}, or a numeric vector that weights each row's loss, as
 in \code{\link[=lm]{lm()}}. It may also be the name of a column, as a string or, with a
-formula, bare.}
+formula, bare. Weights are not counts: a row is drawn, or left out, whole.}
 
 \item{strata, groups}{\code{NULL}, or a vector with a label for each row, or the
 name of a column.}

@@ -6,6 +6,7 @@
 \alias{residuals.bagwise_fit}
 \alias{coef.bagwise_fit}
 \alias{nobs.bagwise_fit}
+\alias{weights.bagwise_fit}
 \alias{formula.bagwise_fit}
 \alias{update.bagwise_fit}
 \title{Standard methods for an ensemble}
@@ -17,6 +18,8 @@
 \method{coef}{bagwise_fit}(object, ...)
 
 \method{nobs}{bagwise_fit}(object, ...)
+
+\method{weights}{bagwise_fit}(object, ...)
 
 \method{formula}{bagwise_fit}(x, ...)
 
@@ -42,6 +45,7 @@ with 0 from a member that did not select the term. A member whose resample
 could not estimate the term is skipped. It is an error for learners that
 have no coefficients, such as trees.
 \item \code{nobs()}: an integer, the number of rows that were used.
+\item \code{weights()}: \code{NULL}, or a numeric vector that is 0 for a row left out.
 \item \code{formula()}: a formula, with \code{.} written out.
 \item \code{update()}: a new fit, from new resamples.
 }

@@ -42,6 +42,8 @@ that have them. A factor with one level left is taken out of that member's
 formula. A resample of one class predicts that class.
 \item Unless you say otherwise, \code{\link[=glm]{glm()}} gets \code{family = "binomial"} for classes,
 and \code{nnet::nnet()} gets \code{linout = TRUE} for numbers outside 0 to 1.
+\item The formula names columns, and has one response. For \code{\link[=nls]{nls()}} or a response
+of \code{cbind(successes, failures)}, write the model's formula inside \code{fit}.
 \item An error stops the ensemble, and gives the member's number. A warning is
 shown once, with the number of members that raised it.
 }

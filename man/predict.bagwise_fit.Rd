@@ -24,7 +24,8 @@ by name; or \code{NULL}.}
 
 \item{type}{A string: \code{"response"} for numbers or classes, \code{"prob"} for class
 probabilities, \code{"members"} for each member's number or class, or \code{"leaf"}
-for the leaf that a row reaches in each tree.}
+for the leaf that a row reaches in each tree. In classification \code{"class"}
+is the same as \code{"response"}.}
 
 \item{se.fit}{\code{TRUE} or \code{FALSE}: whether to give standard errors. They are
 for numbers and for class probabilities.}

@@ -68,3 +68,9 @@ test_that("update() asks again for the data that do.call() embedded", {
     predict(updated, d), apply(lm_members(updated, y ~ a, d), 1, max)
   )
 })
+
+test_that("weights() lines up with the data", {
+  d <- data.frame(x = 1:4, y = c(1, 2, 3, 5), w = c(2, 0, 1, 3))
+  expect_identical(weights(bag(y ~ x, d, times = 1, weights = w)), d$w)
+  expect_null(weights(bag(y ~ x, d, times = 1)))
+})

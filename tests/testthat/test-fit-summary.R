@@ -55,3 +55,16 @@ test_that("a fit and its summary print", {
     summary(bag(am ~ wt, cars, resamples = thirds[1:2], aggregate = "vote"))
   })
 })
+
+test_that("rows that members abstain on are told from those always drawn", {
+  d <- data.frame(g = c("rare", rep(c("a", "b"), 10)), y = 0:20)
+  fit <- bag(y ~ g, d, lm, resamples = list(1:10, c(2:3, 11:21)))
+  expect_output(print(fit), "Never out of bag: 2 rows")
+  expect_output(print(fit), "Abstained on: +1 out-of-bag row")
+})
+
+test_that("ordinary errors print without an exponent", {
+  d <- data.frame(y = c(0, 20000, 0, 20000))
+  fit <- bag(y ~ 1, d, resamples = list(c(1, 3), c(2, 4)))
+  expect_output(print(fit), "MSE: 400,000,000 ")
+})

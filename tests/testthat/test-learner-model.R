@@ -227,3 +227,18 @@ test_that("step on its own selects from the full model", {
   fit <- bag(factor(case) ~ age + spontaneous, infert, step, times = 1)
   expect_identical(family(member(fit, 1))$family, "binomial")
 })
+
+test_that("lm is refused for classes, with what to use instead", {
+  expect_error(bag(Species ~ ., iris, lm), "numeric response.*learner_linear")
+})
+
+test_that("nls is bagged from a formula inside `fit`", {
+  set.seed(1)
+  d <- data.frame(x = 1:30, y = 2 * (1:30)^1.5 + rnorm(30, sd = 0.01))
+  power <- function(formula, data) {
+    nls(y ~ a * x^b, data, start = list(a = 1, b = 1.4))
+  }
+  fit <- bag(y ~ x, d, power, times = 5)
+  expect_equal(coef(fit), c(a = 2, b = 1.5), tolerance = 1e-3)
+  expect_equal(predict(fit, data.frame(x = 100)), 2000, tolerance = 1e-3)
+})

@@ -153,3 +153,9 @@ test_that("a wrong argument is an error that names it", {
     show_error(predict(bag(g ~ a, d), d, se.fit = TRUE))
   })
 })
+
+test_that("a classifier takes type = \"class\", and no prediction interval", {
+  fit <- seeded_bag(Species ~ ., iris, times = 5)
+  expect_identical(predict(fit, iris, type = "class"), predict(fit, iris))
+  expect_error(predict(fit, interval = "prediction"), "a numeric response")
+})
