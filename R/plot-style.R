@@ -60,7 +60,10 @@ plot_frame <- function(x, y, labels, ..., x_names = NULL, y_names = NULL) {
 
 plot_axis <- function(side, names) {
   at <- if (is.null(names)) graphics::axTicks(side) else seq_along(names)
-  if (is.null(names)) {
+  size <- graphics::par("cex.axis")
+  if (!is.null(names)) {
+    size <- min(size, fitting_size(side, names))
+  } else {
     names <- format(at, big.mark = ",", trim = TRUE, scientific = 3,
                     drop0trailing = TRUE)
     graphics::abline(
@@ -69,9 +72,18 @@ plot_axis <- function(side, names) {
   }
   graphics::axis(
     side, at, names,
-    las = 1, tcl = -0.3, col = "grey50",
+    las = 1, tcl = -0.3, col = "grey50", cex.axis = size,
     padj = if (side == 1 && any(grepl("\n", names))) 0.5 else NA
   )
+}
+
+# axis() drops a label that comes within an "m" of its neighbour, which would
+# leave a bar with no name. At this size or less, none does.
+fitting_size <- function(side, names) {
+  extent <- if (side == 1) graphics::strwidth else graphics::strheight
+  own <- abs(extent(names))
+  gap <- abs(extent("m")) * if (side == 1) 1 else 0.25
+  0.9 / max(gap, (own[-1] + own[-length(own)]) / 2 + gap)
 }
 
 # A band along `x`, or error bars where there is only one point.

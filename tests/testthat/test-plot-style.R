@@ -20,3 +20,12 @@ test_that("a frame holds the values that its axes can show", {
   plot_frame(1:2, 1:2, list(), xlim = c(0, 5), xaxs = "i")
   expect_equal(graphics::par("usr")[1:2], c(0, 5))
 })
+
+test_that("every bar keeps its name, however many there are", {
+  set.seed(1)
+  parts <- decompose_linearity(
+    sim_population(stats::rnorm, 0), 20, mean,
+    fits = 12, times = 2, replace = c(TRUE, FALSE), fraction = 1:4 / 5
+  )
+  expect_drawn(parts, paste(1:4 / 5, rep(c("with", "without"), each = 4)))
+})
