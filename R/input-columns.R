@@ -136,7 +136,13 @@ make_prototypes <- function(columns) {
 conform_columns <- function(columns, prototypes) {
   plain <- is_plain(columns)
   for (j in seq_along(columns)) {
-    if (!plain[j] || !is.null(prototypes[[j]])) {
+    ready <- if (plain[j]) {
+      is.null(prototypes[[j]])
+    } else {
+      is.factor(columns[[j]]) &&
+        identical(attributes(columns[[j]]), attributes(prototypes[[j]]))
+    }
+    if (!ready) {
       name <- names(prototypes)[j]
       columns[[j]] <- conform_column(columns[[j]], prototypes[[j]], name)
     }
@@ -145,9 +151,6 @@ conform_columns <- function(columns, prototypes) {
 }
 
 conform_column <- function(value, prototype, name) {
-  if (is.factor(value) && identical(attributes(value), attributes(prototype))) {
-    return(value)
-  }
   if (is.factor(prototype) && is_category(value) && is.null(dim(value))) {
     return(match_levels(value, prototype, name))
   }

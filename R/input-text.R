@@ -46,15 +46,21 @@ is_identifier <- function(columns) {
   for (j in which(!is_plain(columns))) {
     value <- columns[[j]]
     labels <- if (is.character(value)) value else attr(value, "levels")
-    possible <- length(labels) > max(few_labels, length(value) / 2) &&
-      is.null(dim(value)) && !is.ordered(value) &&
-      sum(duplicated(value[seq_len(few_labels)])) < few_labels / 2 &&
-      !anyDuplicated(as.integer(as_categories(value, names(columns)[j])), NA)
-    # Distinct text may also be misread numbers, which are refused here.
-    found[j] <- possible &&
-      nlevels(read_categories(value, names(columns)[j])) > length(value) / 2
+    found[j] <- length(labels) > max(few_labels, length(value) / 2) &&
+      never_repeats(value, names(columns)[j])
   }
   found
+}
+
+never_repeats <- function(value, name) {
+  repeats_at_once <- sum(duplicated(value[1:few_labels])) > few_labels / 2
+  if (repeats_at_once || is.ordered(value) || is.matrix(value)) {
+    return(FALSE)
+  }
+  codes <- as.integer(as_categories(value, name))
+  # Distinct text may also be misread numbers, which read_categories() refuses.
+  !anyDuplicated(codes, NA) &&
+    nlevels(read_categories(value, name)) > length(value) / 2
 }
 
 not_numbers <- function(labels) {

@@ -56,7 +56,7 @@
 #'
 #' plot(reproduce_paper("figure9"))
 #' @export
-reproduce_paper <- function(what = "table1", trials = 100, test_points = 5000,
+reproduce_paper <- function(what = "table1", trials = 100, test_points = 10000,
                             threads = NULL, progress = NULL) {
   items <- c("table1", paste0("figure", 1:9))
   what <- check_choice(what, c(items, "all"))

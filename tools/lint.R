@@ -2,7 +2,8 @@
 
 library(bagwise)
 # The linter then knows the functions that these scripts share.
-for (file in c(Sys.glob("bench/harness/*.R"), "tools/libraries.R")) source(file)
+shared <- c("bench/harness/*.R", "tools/libraries.R", "tests/testthat/helper*")
+for (file in Sys.glob(shared)) source(file)
 
 lints <- c(
   lintr::lint_package(),

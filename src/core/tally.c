@@ -114,6 +114,7 @@ static void search_batch(const Tally *tally, Contest *contest,
     add_to_cells(row_codes(contest, i), &batch, node->cases[i].count, sizes);
   }
 
+  uint8_t codes[MOST_CODES + 1] = {0};
   const size_t cell_step = node->outputs == 1 ? 2 : 1;
   const size_t output_step = node->outputs == 1 ? 1 : batch.cells;
   for (uint32_t j = 0; j < count; j++) {
@@ -121,7 +122,6 @@ static void search_batch(const Tally *tally, Contest *contest,
     const size_t first = batch.places[j].first_cell;
     const double *const weights =
         sums + first * cell_step + node->outputs * output_step;
-    uint8_t codes[MOST_CODES + 1];
     uint32_t filled = 0;
     for (uint32_t code = 0; code < column->distinct; code++) {
       codes[filled] = (uint8_t)code;
