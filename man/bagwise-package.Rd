@@ -8,6 +8,29 @@
 \description{
 Bags exact classification and regression trees, any model or any statistic, with or without replacement, and shows why that helps: bias and variance, the linear and nonlinear parts of an estimator, and half-sampling against the bootstrap, after Friedman and Hall (2007) \doi{10.1016/j.jspi.2006.06.002}. Gives out-of-bag errors, standard errors, prediction intervals and permutation importance. Trees grow in threaded C code, with the same result for any number of threads.
 }
+\section{Where to start}{
+
+\itemize{
+\item \code{\link[=bag]{bag()}} bags trees or any model, and \code{\link[=bag_statistic]{bag_statistic()}} any statistic.
+\item \code{\link[=decompose_bias_variance]{decompose_bias_variance()}}, \code{\link[=decompose_linearity]{decompose_linearity()}}, \code{\link[=compare_sampling]{compare_sampling()}}
+and \code{\link[=ensemble_error]{ensemble_error()}} show what bagging does to an estimator.
+\item \code{vignette("bagwise")} goes through a whole analysis.
+\item \link{bagwise-methods}, \link{bagwise-data} and \link{bagwise-limits} define the formulas,
+how tables are read, and how large a job may be.
+}
+}
+
+\section{Options}{
+
+Neither option changes any result: that depends on \code{\link[=set.seed]{set.seed()}} alone.
+\itemize{
+\item \code{bagwise.threads}: the default for \code{threads}. If it is unset, \code{Ncpus} is
+used, and then 2.
+\item \code{bagwise.kernel}: \code{"auto"} uses AVX2 where the processor has it, and
+\code{"portable"} never does.
+}
+}
+
 \author{
 \strong{Maintainer}: The bagwise authors \email{bagwise@example.org} [copyright holder]
 

@@ -10,7 +10,7 @@
 reproduce_paper(
   what = "table1",
   trials = 100,
-  test_points = 5000,
+  test_points = 10000,
   threads = NULL,
   progress = NULL
 )
