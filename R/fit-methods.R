@@ -163,5 +163,13 @@ updated_formula <- function(fit, changes) {
       "This fit was made from `x` and `y`, so update those, not a formula."
     )
   }
+  written <- fit$task$blueprint$formula
+  same_response <- length(changes) == 2 || identical(changes[[2]], quote(.))
+  if (same_response && "." %in% all.names(written[[3]])) {
+    # update.formula() needs `.` spelled out, and fails on thousands of terms.
+    rhs <- changes[[length(changes)]]
+    rhs <- do.call(substitute, list(rhs, list(. = written[[3]])))
+    return(call("~", written[[2]], rhs))
+  }
   strip_objects(stats::update.formula(formula(fit), changes))
 }

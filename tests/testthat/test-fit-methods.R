@@ -31,7 +31,7 @@ test_that("update() refits with the changes", {
   expect_equal(formula(fit), y ~ a + b + g, ignore_attr = TRUE)
   expect_identical(
     update(fit, . ~ . - b, times = NULL, evaluate = FALSE),
-    quote(bag(data = d, formula = y ~ a + g, replace = FALSE))
+    quote(bag(data = d, formula = y ~ . - b, replace = FALSE))
   )
   set.seed(1)
   updated <- update(fit, . ~ . - b, times = 7)
@@ -73,4 +73,18 @@ test_that("weights() lines up with the data", {
   d <- data.frame(x = 1:4, y = c(1, 2, 3, 5), w = c(2, 0, 1, 3))
   expect_identical(weights(bag(y ~ x, d, times = 1, weights = w)), d$w)
   expect_null(weights(bag(y ~ x, d, times = 1)))
+})
+
+test_that("update() keeps a dot short, so it works on a wide table", {
+  set.seed(1)
+  wide <- as.data.frame(matrix(rnorm(2e5), 10))
+  fit <- update(bag(V1 ~ . - V2, wide, times = 1), . ~ . - V3)
+  expect_identical(fit$call$formula, quote(V1 ~ . - V2 - V3))
+  expect_identical(fit$task$blueprint$names, names(wide)[-(1:3)])
+
+  fit <- bag(V1 ~ . - V2, wide[1:4], times = 1)
+  expect_identical(labels(terms(formula(update(fit, ~ .^2)))), c(
+    "V3", "V4", "V3:V4"
+  ))
+  expect_identical(all.vars(formula(update(fit, V2 ~ .))), c("V2", "V3", "V4"))
 })
