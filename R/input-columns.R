@@ -154,7 +154,13 @@ conform_column <- function(value, prototype, name) {
   if (is.factor(prototype) && is_category(value) && is.null(dim(value))) {
     return(match_levels(value, prototype, name))
   }
-  value <- read_column(value, name)
+  conform_type(read_column(value, name), prototype, name)
+}
+
+conform_type <- function(value, prototype, name) {
+  if (inherits(prototype, "Date")) {
+    value <- read_iso_dates(value)
+  }
   if (describe_type(value) != describe_type(prototype)) {
     # R gives a lone NA, and a column of blank cells, whatever type it likes.
     if (is_blank(value)) {

@@ -10,7 +10,8 @@
 #' | --- | --- |
 #' | Integer, double, `integer64`, labelled | Numbers |
 #' | `Date`, `POSIXct`, `POSIXlt`, `difftime` | Numbers, in the training units |
-#' | Text, factor, logical | Categories |
+#' | Text such as `"2024-12-31"` | A `Date` |
+#' | Other text, factor, logical | Categories |
 #' | Ordered factor | Categories in order |
 #' | Numeric matrix | One predictor for each of its columns |
 #' | List, complex, raw | An error |
@@ -48,7 +49,8 @@
 #'
 #' These get an error that says what to do:
 #'
-#' * text that is mostly numbers (`"1,5"`, `"12%"`, one `"n/a"`) or dates;
+#' * text that is mostly numbers (`"1,5"`, `"12%"`, one `"n/a"`), or dates in
+#'   another form than year-month-day;
 #' * labels that differ only in letter case, or a class such as `"#N/A"`;
 #' * a file read with the wrong separator or encoding, or with a title above
 #'   its header;

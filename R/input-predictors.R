@@ -78,6 +78,9 @@ read_inputs <- function(inputs, labels, rows) {
   # if its row is left out. Text that only calls use stays text, for nchar().
   bare <- names(inputs) %in% labels
   for (j in which(!is_plain(inputs))) {
+    if (bare[j]) {
+      inputs[[j]] <- read_iso_dates(inputs[[j]])
+    }
     if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && bare[j]) {
       inputs[[j]] <- read_categories(inputs[[j]], names(inputs)[j])
     }

@@ -44,7 +44,7 @@ read_categories <- function(value, name, response = FALSE) {
 is_identifier <- function(columns) {
   found <- logical(length(columns))
   for (j in which(!is_plain(columns))) {
-    value <- columns[[j]]
+    value <- read_iso_dates(columns[[j]])
     labels <- if (is.character(value)) value else attr(value, "levels")
     found[j] <- length(labels) > max(few_labels, length(value) / 2) &&
       never_repeats(value, names(columns)[j])
@@ -71,10 +71,13 @@ not_numbers <- function(labels) {
 # With more labels than this, "12 kg" is a measurement and not a dose group.
 few_labels <- 20
 
+# The labels of a short scale: "3", "3+", "< 18" and "18-24".
+count_or_band <- "^([<>]=? ?)?-?\\d+(\\+| ?- ?\\d+)?$"
+
 explain_numbers <- function(labels, declared) {
   digits <- "[.,]?\\d[\\d.,'\\h]*([eE][-+]?\\d+)?"
   mark <- "[^\\p{L}\\d]{0,4}"
-  unit <- if (length(labels) > few_labels) "([^\\d]{1,8}\\d?)?"
+  unit <- if (length(labels) > few_labels) "([^\\d]{1,8}[23]?)?"
   pattern <- paste0("^", mark, "(\\p{Lu}{3}\\h)?", digits, mark, unit, "$")
   numeric <- grepl(pattern, labels, perl = TRUE)
   if (sum(numeric) <= length(labels) / 2) {
@@ -84,7 +87,7 @@ explain_numbers <- function(labels, declared) {
   codes <- if (declared) {
     length(odd) == 0 || all(grepl("^[[(].+,.+[])]$", labels))
   } else {
-    length(labels) <= 10 && all(grepl("^-?[0-9]+$", labels))
+    length(labels) <= 10 && all(grepl(count_or_band, labels, perl = TRUE))
   }
   if (codes) {
     return(NULL)
@@ -111,6 +114,25 @@ advise_on_number <- function(odd, pattern) {
       "If it is a heading or a note, remove its row and use as.numeric()."
     )
   }
+}
+
+# Text in the year-month-day form of write.csv(), which has only one reading, as
+# dates. Any other column comes back as it is.
+read_iso_dates <- function(value) {
+  if (!is.character(value)) {
+    return(value)
+  }
+  pattern <- "^\\s*(\\d{4}-\\d\\d-\\d\\d)?\\s*$"
+  fits <- function(text) {
+    all(grepl(pattern, text, useBytes = TRUE) | is.na(text))
+  }
+  if (!fits(utils::head(value, few_labels)) || !fits(value)) {
+    return(value)
+  }
+  labels <- tidy_labels(value)
+  dates <- as.Date(labels, "%Y-%m-%d")
+  read <- !is.na(dates)
+  if (any(read) && all(read | is.na(labels))) dates else value
 }
 
 explain_dates <- function(labels) {

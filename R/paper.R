@@ -35,6 +35,9 @@
 #' @param what A string: `"table1"`, `"figure1"` to `"figure9"`, or `"all"`,
 #'   which takes some minutes.
 #' @param trials A whole number of at least 3: the data sets in each experiment.
+#' @param test_points A whole number: the random points at which estimates are
+#'   scored. `NULL` is 5,000, or 20,000 for the piecewise target, whose error
+#'   lies mostly at the few points near its steps.
 #' @param ... Settings of the plot's frame, such as `ylim` or `log`.
 #' @inheritParams decompose_bias_variance
 #' @return A list of class `bagwise_paper` or, for `"all"`, a named list of ten
@@ -56,7 +59,7 @@
 #'
 #' plot(reproduce_paper("figure9"))
 #' @export
-reproduce_paper <- function(what = "table1", trials = 100, test_points = 10000,
+reproduce_paper <- function(what = "table1", trials = 100, test_points = NULL,
                             threads = NULL, progress = NULL) {
   items <- c("table1", paste0("figure", 1:9))
   what <- check_choice(what, c(items, "all"))
@@ -129,6 +132,9 @@ printed_for <- function(rows) {
 # For each item in one experiment's `plan`, the unbagged row and its schemes'.
 run_experiment <- function(plan, trials, test_points, run) {
   schemes <- unique(plan[c("replace", "fraction")])
+  if (is.null(test_points)) {
+    test_points <- if (plan$target[1] == "piecewise") 20000 else 5000
+  }
   study <- new_study(
     sim_friedman_hall(plan$target[1]), learner_tree(max_leaves = 50),
     test_points

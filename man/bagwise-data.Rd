@@ -13,7 +13,8 @@ way.
    Column \tab Read as \cr
    Integer, double, \code{integer64}, labelled \tab Numbers \cr
    \code{Date}, \code{POSIXct}, \code{POSIXlt}, \code{difftime} \tab Numbers, in the training units \cr
-   Text, factor, logical \tab Categories \cr
+   Text such as \code{"2024-12-31"} \tab A \code{Date} \cr
+   Other text, factor, logical \tab Categories \cr
    Ordered factor \tab Categories in order \cr
    Numeric matrix \tab One predictor for each of its columns \cr
    List, complex, raw \tab An error \cr
@@ -60,7 +61,8 @@ type, is an error.
 
 These get an error that says what to do:
 \itemize{
-\item text that is mostly numbers (\code{"1,5"}, \code{"12\%"}, one \code{"n/a"}) or dates;
+\item text that is mostly numbers (\code{"1,5"}, \code{"12\%"}, one \code{"n/a"}), or dates in
+another form than year-month-day;
 \item labels that differ only in letter case, or a class such as \code{"#N/A"};
 \item a file read with the wrong separator or encoding, or with a title above
 its header;

@@ -10,7 +10,7 @@
 reproduce_paper(
   what = "table1",
   trials = 100,
-  test_points = 10000,
+  test_points = NULL,
   threads = NULL,
   progress = NULL
 )
@@ -25,8 +25,9 @@ which takes some minutes.}
 
 \item{trials}{A whole number of at least 3: the data sets in each experiment.}
 
-\item{test_points}{A whole number: the random points at which a model's
-estimates are scored.}
+\item{test_points}{A whole number: the random points at which estimates are
+scored. \code{NULL} is 5,000, or 20,000 for the piecewise target, whose error
+lies mostly at the few points near its steps.}
 
 \item{threads}{A whole number of threads, or \code{NULL} for the default of
 \code{\link[=bag]{bag()}}. Under a \code{future::plan()}, trials run on its workers instead.}

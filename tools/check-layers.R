@@ -2,7 +2,7 @@
 
 # Each layer's files in R/, by the start of their names.
 layers <- list(
-  input = c("bagwise-package", "closures", "input"),
+  input = c("bagwise-package", "input", "methods-help"),
   parts = c(
     "aggregate", "learner", "plot-style", "progress", "resample",
     "row-blocks", "sampling", "tasks"

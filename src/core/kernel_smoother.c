@@ -98,9 +98,10 @@ SPECIALISED double measure_tile(const Probe *probe, const double *packed,
     measure_block(probe, packed + first * probe->columns, distance + first);
   }
   for (int lane = 0; lane < BLOCK; lane++) {
-    const double *const at = distance + lane;
-    least[lane] = smaller(smaller(at[0], at[BLOCK]),
-                          smaller(at[2 * BLOCK], at[3 * BLOCK]));
+    const double *const low = distance + lane;
+    const double *const high = low + TILE / 2;
+    least[lane] =
+        smaller(smaller(low[0], low[BLOCK]), smaller(high[0], high[BLOCK]));
   }
   return smaller(
       smaller(smaller(least[0], least[4]), smaller(least[1], least[5])),

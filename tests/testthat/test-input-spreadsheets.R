@@ -39,7 +39,7 @@ test_that("a misread sheet is refused with its cause", {
     show_error(bag_sheet(with_cell("g", "RED")))
     show_error(bag_sheet(with_cell("g", "red.")))
     show_error(bag_sheet(with_cell("g", "#N/A"), g ~ .))
-    show_error(bag_sheet(sheet_lines(transform(d, x = .Date(x)))))
+    show_error(bag_sheet(sheet_lines(transform(d, x = paste0(x, "/1/20")))))
     show_error(bag_sheet(c(lines, "465,Total,170")))
     show_error(bag_sheet(c(lines, paste0(",,", sum(d$y)))))
     show_error(bag_sheet(c(sheet_lines(d[c(2, 1, 3)]), "Source: us"), g ~ .))
@@ -106,4 +106,34 @@ test_that("text in the wrong encoding is refused", {
   skip_if_not(l10n_info()$`UTF-8`)
   d <- transform(input_table(), g = rawToChar(as.raw(c(0x67, 0xf6))))
   expect_error(bag(y ~ ., d), "`g` has text in another encoding")
+})
+
+test_that("dates saved by write.csv() give the result of the dates", {
+  d <- data.frame(day = as.Date("2024-02-01") + 1:60, y = 1:60 %/% 7)
+  d$day[7] <- NA
+  file <- tempfile()
+  on.exit(unlink(file))
+  utils::write.csv(d, file, na = "", row.names = FALSE)
+  saved <- utils::read.csv(file)
+  for (learner in list(learner_tree(), lm)) {
+    clean <- predict(seeded_bag(y ~ ., d, learner, times = 3), d)
+    fit <- expect_silent(seeded_bag(y ~ ., saved, learner, times = 3))
+    expect_identical(predict(fit, saved), clean)
+    expect_identical(predict(fit, d), clean)
+  }
+  saved$day[9] <- "2024-02-30"
+  expect_error(bag(y ~ ., saved), "`day` is text, but holds dates")
+  expect_error(predict(fit, saved), "`day` held Date values")
+})
+
+test_that("bands, short scales and plot codes are categories", {
+  scales <- list(
+    c("<18", "18-24", "65+"), c("0", "1", "2+"), c("< 5", ">= 5"),
+    paste0(rep(1988:1990, each = 8), "F", 1:8)
+  )
+  for (labels in scales) {
+    d <- data.frame(g = rep(labels, 30), y = seq_along(labels))
+    fit <- expect_silent(seeded_bag(y ~ ., d, times = 3))
+    expect_equal(predict(fit, d), d$y)
+  }
 })
