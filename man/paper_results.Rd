@@ -21,8 +21,8 @@ The value of \verb{set.seed(2000); reproduce_paper("all")}: 100 trials of each
 experiment, with 50 members of 50 leaves.
 }
 \details{
-Seven values of Table 1 are within 6\% of print. The bootstrap on the
-piecewise target at n = 5,000 is 7\% low, with a standard error of 2\%. The
+All eight values of Table 1 are within 6\% of print; the furthest is the
+bootstrap on the piecewise target at n = 5,000, which is 5.5\% low. The
 unbagged variances at n = 5,000 and 50,000 are within 10\%. Each result's
 \verb{$comparison} has the figures.
 
