@@ -63,9 +63,10 @@ step_check_current() {
     Rscript tools/run-tests.R parsnip
 }
 
-# With no network, which the site must not need.
+# With no network, which the site must not need. A vignette starts local workers.
 step_site() {
   copy_checkout "$scratch"
-  quietly unshare --map-root-user --net make -C "$scratch" site
+  cd "$scratch"
+  quietly unshare --map-root-user --net sh -c 'ip link set lo up && make site'
   test -s "$scratch/docs/reference/index.html"
 }

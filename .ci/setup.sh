@@ -5,7 +5,7 @@ debian_packages=(
   r-cran-lintr r-cran-pkgdown r-cran-remotes r-cran-knitr r-cran-rmarkdown
   r-cran-caret r-cran-data.table r-cran-future.apply r-cran-generics
   r-cran-mlbench r-cran-modeldata r-cran-randomforest r-cran-ranger
-  git pandoc qpdf texinfo texlive-latex-base texlive-latex-recommended
+  git iproute2 pandoc qpdf texinfo texlive-latex-base texlive-latex-recommended
   texlive-fonts-recommended
   clang clang-format clang-tidy libclang-rt-dev
   gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross

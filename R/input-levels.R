@@ -50,16 +50,19 @@ drop_unused_levels <- function(value) {
 
 match_levels <- function(value, prototype, name) {
   levels <- attr(prototype, "levels")
-  text <- if (is.factor(value)) levels(value)[value] else unclass(value)
-  codes <- match(text, levels)
+  raw <- if (is.factor(value)) levels(value) else unique(unclass(value))
+  places <- if (is.factor(value)) as.integer(value) else match(value, raw)
+  found <- match(raw, levels)
+  codes <- found[places]
   if (anyNA(codes)) {
-    rows <- which(is.na(codes) & !is.na(text))
-    raw <- unique(text[rows])
-    labels <- tidy_labels(raw)
-    found <- match(labels, tidy_labels(levels))
-    codes[rows] <- found[match(text[rows], raw)]
-    warn_unseen(raw[is.na(found) & !is.na(labels)], levels, name)
-    codes[is.na(text)] <- match(missing_level, levels)
+    odd <- which(is.na(found) & !is.na(raw) & tabulate(places, length(raw)) > 0)
+    labels <- tidy_labels(raw[odd])
+    found[odd] <- match(labels, tidy_labels(levels))
+    warn_unseen(raw[odd][is.na(found[odd]) & !is.na(labels)], levels, name)
+    codes <- found[places]
+    if (missing_level %in% levels) {
+      codes[is.na(raw)[places] | is.na(places)] <- match(missing_level, levels)
+    }
   }
   new_factor(codes, levels, is.ordered(prototype))
 }

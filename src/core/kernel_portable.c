@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-typedef int64_t PairMask __attribute__((vector_size(16)));
-
 static void sweep_portable(Sweep sweep, Pass *passes, uint32_t count) {
   for (uint32_t first = 0; first < count; first += 2) {
     Pass *const a = &passes[first];
@@ -20,8 +18,8 @@ static void sweep_portable(Sweep sweep, Pass *passes, uint32_t count) {
       const Pair sum = {left_a[0], left_b[0]};
       const Pair weight = {left_a[1], left_b[1]};
       const Pair product = weight * (sweep.weight - weight);
-      const Pair score = (Pair)((PairMask)(sum * sum / product) &
-                                (PairMask)(product >= sweep.least_product));
+      const Pair score = zero_unless((PairMask)(product >= sweep.least_product),
+                                     sum * sum / product);
       bound_a = bound_a > score[0] ? bound_a : score[0];
       bound_b = bound_b > score[1] ? bound_b : score[1];
     }

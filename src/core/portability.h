@@ -9,6 +9,8 @@
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+#include <stdint.h>
+
 // For a loop that is compiled once for each value of a constant argument.
 #define SPECIALISED static inline __attribute__((always_inline))
 
@@ -17,5 +19,10 @@
 // Two doubles: one register on every 64-bit processor. A Pair may lie wherever
 // two doubles do.
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int64_t PairMask __attribute__((vector_size(16)));
+
+static inline Pair zero_unless(PairMask condition, Pair values) {
+  return (Pair)((PairMask)values & condition);
+}
 
 #endif

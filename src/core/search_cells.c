@@ -31,28 +31,32 @@ static inline double dot(const double *a, const double *b, size_t length) {
 typedef struct {
   const CellSearch *search;
   const Node *node;
+  size_t outputs;
+  double *left; // its excess, for each output
   double weight, size;
   double least_size; // 0 where the node's least_weight stands for min_leaf
   double bar, best_score, best_weight;
 } Side;
 
-static inline Side empty_side(const CellSearch *search, const Contest *contest,
-                              uint32_t column) {
+SPECIALISED Side empty_side(const CellSearch *search, const Contest *contest,
+                            uint32_t column, size_t outputs, double *left) {
   const Training *const training = contest->sample->training;
-  memset(search->left, 0, contest->node.outputs * sizeof *search->left);
+  memset(left, 0, outputs * sizeof *left);
   return (Side){.search = search,
                 .node = &contest->node,
+                .outputs = outputs,
+                .left = left,
                 .least_size =
                     tracks_size(training) ? training->settings.min_leaf : 0,
                 .bar = score_to_beat(contest, column)};
 }
 
 // Adds a cell (sign 1) or removes it (-1), and returns the score's numerator.
-static inline double move_cell(Side *side, size_t cell, double sign) {
+SPECIALISED double move_cell(Side *side, size_t cell, double sign) {
   const CellSearch *const search = side->search;
-  const size_t outputs = side->node->outputs;
+  const size_t outputs = side->outputs;
   const double *const excess = search->excess + cell * outputs;
-  double *restrict const left = search->left;
+  double *restrict const left = side->left;
   double squares = 0;
   for (size_t k = 0; k < outputs; k++) {
     left[k] += sign * excess[k];
@@ -64,7 +68,7 @@ static inline double move_cell(Side *side, size_t cell, double sign) {
 }
 
 // Is the side allowed, and the best so far? If so it raises the bar.
-static inline bool improves(Side *side, double squares) {
+SPECIALISED bool improves(Side *side, double squares) {
   const Node *const node = side->node;
   const double rest = node->weight - side->weight;
   if (squares <= side->bar * side->weight * rest ||
@@ -79,11 +83,10 @@ static inline bool improves(Side *side, double squares) {
   return true;
 }
 
-static void search_cuts(const CellSearch *search, Contest *contest,
-                        uint32_t column, uint32_t count, bool missing_left) {
-  const Cell *const cells = search->cells;
+SPECIALISED void search_cuts(Side side, Contest *contest, uint32_t column,
+                             uint32_t count, bool missing_left) {
+  const Cell *const cells = side.search->cells;
   const bool has_missing = isnan(cells[count - 1].value);
-  Side side = empty_side(search, contest, column);
   if (missing_left) {
     move_cell(&side, --count, 1);
   }
@@ -104,7 +107,7 @@ static void search_cuts(const CellSearch *search, Contest *contest,
 }
 
 // Tries every subset that leaves out the last cell, changing one cell a step.
-static void search_all_subsets(Side *side, uint32_t count) {
+SPECIALISED void search_all_subsets(Side *side, uint32_t count) {
   uint32_t best = 0;
   for (uint32_t step = 1; step < 1U << (count - 1); step++) {
     const uint32_t gray_code = step ^ step >> 1;
@@ -160,32 +163,32 @@ static void find_principal_axis(const CellSearch *search, size_t outputs,
 }
 
 // With one output, the best subset is a cut in the order of the cells' means.
-static void search_ordered_subsets(Side *side, uint32_t count) {
+SPECIALISED void search_ordered_subsets(Side *side, uint32_t count) {
   const CellSearch *const search = side->search;
-  const size_t outputs = side->node->outputs;
+  const size_t outputs = side->outputs;
   Keyed *const order = search->order;
-  search->axis[0] = 1;
+  const double one = 1;
   if (outputs > 1) {
     find_principal_axis(search, outputs, count);
   }
+  const double *const axis = outputs > 1 ? search->axis : &one;
   for (uint32_t i = 0; i < count; i++) {
-    order[i] =
-        (Keyed){sort_key(position_on(search->axis, search, outputs, i)), i};
+    order[i] = (Keyed){sort_key(position_on(axis, search, outputs, i)), i};
   }
   sort_keyed(order, search->spare_order, count);
   uint32_t below = 0;
   for (uint32_t i = 0; i + 1 < count; i++) {
     below = improves(side, move_cell(side, order[i].item, 1)) ? i + 1 : below;
   }
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; below > 0 && i < count; i++) {
     search->on_left[order[i].item] = i < below;
   }
 }
 
 // Which side takes missing values, and with them the levels that the node
 // lacks.
-static bool rest_is_on_left(const Side *side, const Contest *contest,
-                            uint32_t count) {
+static inline bool rest_is_on_left(const Side *side, const Contest *contest,
+                                   uint32_t count) {
   const CellSearch *const search = side->search;
   if (isnan(search->cells[count - 1].value)) {
     return search->on_left[count - 1];
@@ -196,11 +199,10 @@ static bool rest_is_on_left(const Side *side, const Contest *contest,
   return search->on_left[0] != heavier_on_right(contest, first_weight);
 }
 
-static void search_subsets(const CellSearch *search, Contest *contest,
-                           uint32_t column, uint32_t count) {
-  Side side = empty_side(search, contest, column);
-  if (count == 2 ||
-      (contest->node.outputs > 1 && count <= MOST_CELLS_TO_ENUMERATE)) {
+SPECIALISED void search_subsets(Side side, Contest *contest, uint32_t column,
+                                uint32_t count) {
+  const CellSearch *const search = side.search;
+  if (count == 2 || (side.outputs > 1 && count <= MOST_CELLS_TO_ENUMERATE)) {
     search_all_subsets(&side, count);
   } else {
     search_ordered_subsets(&side, count);
@@ -209,37 +211,41 @@ static void search_subsets(const CellSearch *search, Contest *contest,
     return;
   }
   const bool unlisted = rest_is_on_left(&side, contest, count);
+  const uint32_t levels = count - (isnan(search->cells[count - 1].value) != 0);
   int32_t listed = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    if (search->on_left[i] != unlisted) {
-      contest->subset[++listed] = (int32_t)search->cells[i].value;
-    }
+  for (uint32_t i = 0; i < levels; i++) {
+    contest->subset[listed + 1] = (int32_t)search->cells[i].value;
+    listed += search->on_left[i] != unlisted;
   }
   contest->subset[0] = listed;
   contest->best = (Split){.score = side.best_score, .column = column};
 }
 
-// No split gains more than giving every cell a leaf of its own.
-static bool could_win(const CellSearch *search, const Contest *contest,
-                      uint32_t column, uint32_t count) {
-  const Node *const node = &contest->node;
-  double gain = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    gain += own_gain(search, node->outputs, i);
+SPECIALISED void search_outputs(const CellSearch *search, Contest *contest,
+                                uint32_t column, uint32_t count, size_t outputs,
+                                double *left) {
+  if (column_of(contest, column)->unordered) {
+    search_subsets(empty_side(search, contest, column, outputs, left), contest,
+                   column, count);
+    return;
   }
-  return gain > score_to_beat(contest, column) * node->weight;
+  const int passes = isnan(search->cells[count - 1].value) ? 2 : 1;
+  for (int pass = 0; pass < passes; pass++) {
+    search_cuts(empty_side(search, contest, column, outputs, left), contest,
+                column, count, pass == 1);
+  }
 }
 
 void search_cells(const CellSearch *search, Contest *contest, uint32_t column,
                   uint32_t count) {
-  if (contest->sample->training->columns.each[column].unordered) {
-    if (count > 1 && could_win(search, contest, column, count)) {
-      search_subsets(search, contest, column, count);
-    }
+  if (count < 2) {
     return;
   }
-  search_cuts(search, contest, column, count, false);
-  if (isnan(search->cells[count - 1].value)) {
-    search_cuts(search, contest, column, count, true);
+  if (contest->node.outputs == 1) {
+    double left; // stays in a register
+    search_outputs(search, contest, column, count, 1, &left);
+  } else {
+    search_outputs(search, contest, column, count, contest->node.outputs,
+                   search->left);
   }
 }

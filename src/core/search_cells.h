@@ -25,16 +25,12 @@ typedef struct {
   double *left, *axis, *next_axis;
 } CellSearch;
 
-// `sums` holds a sum for each output and then the weight, `step` apart.
-static inline void set_cell(const CellSearch *search, const Node *node,
-                            size_t cell, double value, const double *sums,
-                            size_t step, double size) {
-  const size_t outputs = node->outputs;
-  const double weight = sums[outputs * step];
-  search->cells[cell] = (Cell){value, weight, size};
-  for (size_t k = 0; k < outputs; k++) {
-    search->excess[cell * outputs + k] =
-        sums[k * step] - weight * node->means[k];
+// Turns a cell's sums for three or more classes into its `excess`.
+static inline void centre_cell(const CellSearch *search, const Node *node,
+                               size_t cell) {
+  for (size_t k = 0; k < node->outputs; k++) {
+    search->excess[cell * node->outputs + k] -=
+        search->cells[cell].weight * node->means[k];
   }
 }
 

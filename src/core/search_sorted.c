@@ -2,11 +2,7 @@
 
 #include "search_sorted.h"
 
-#include <string.h>
-
-// With one output, a kernel first finds each pass's highest score as if no two
-// values were tied. Only a pass whose bound could win is then scanned with
-// care.
+#include "passes.h"
 
 SortedSearch new_sorted_search(const Training *training, Arena *arena) {
   const size_t outputs = count_outputs(training->response.classes);
@@ -15,10 +11,6 @@ SortedSearch new_sorted_search(const Training *training, Arena *arena) {
       arena_take(arena, 2 * (size_t)training->columns.sorted, sizeof(Pass));
   search.left = arena_take(arena, outputs, sizeof(double));
   return search;
-}
-
-static inline const Column *column_of(const Contest *contest, uint32_t number) {
-  return &contest->sample->training->columns.each[number];
 }
 
 static inline double value_at(const Contest *contest, const Pass *pass,
@@ -127,11 +119,10 @@ static inline Cut scan_sums(const Contest *contest, const Pass *pass,
   return best;
 }
 
-static void scan_if_promising(Contest *contest, const Pass *pass) {
+static void search_sums(const void *context, Contest *contest,
+                        const Pass *pass) {
+  (void)context;
   const double bar = score_to_beat(contest, pass->column);
-  if (pass->bound <= bar) {
-    return;
-  }
   // Unless ties are in the way, some cut reaches the bound.
   const double near_bound = pass->bound - contest->node.tolerance;
   Cut cut = {0};
@@ -142,40 +133,6 @@ static void scan_if_promising(Contest *contest, const Pass *pass) {
     cut = scan_sums(contest, pass, bar, near_bound);
   }
   enter_cut(contest, pass, cut);
-}
-
-static void search_sums(Contest *contest, Pass *passes, uint32_t count) {
-  const Node *const node = &contest->node;
-  const double least_product =
-      node->least_weight * (node->weight - node->least_weight);
-  contest->sample->training->kernel->sweep(
-      (Sweep){node->terms, node->span.rows, node->weight, least_product},
-      passes, count);
-
-  // Scanning the likely winner first leaves the others nothing to beat.
-  double highest = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    highest = highest > passes[i].bound ? highest : passes[i].bound;
-  }
-  uint64_t top = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    const uint64_t entry =
-        (uint64_t)column_rank(contest, passes[i].column) << 32 | i;
-    const uint64_t tied =
-        entry * (passes[i].bound >= highest - node->tolerance);
-    top = tied > top ? tied : top;
-  }
-  Pass *const favourite = &passes[(uint32_t)top];
-  scan_if_promising(contest, favourite);
-  if (contest->best.score >= highest) {
-    return;
-  }
-  favourite->bound = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    if (passes[i].bound > contest->best.score - node->tolerance) {
-      scan_if_promising(contest, &passes[i]);
-    }
-  }
 }
 
 // With class weights L on the left and totals T, one row changes one term of
@@ -264,6 +221,7 @@ void search_sorted(const SortedSearch *search, Contest *contest,
                 scan_classes(contest, &passes[i], search->left));
     }
   } else if (planned > 0) {
-    search_sums(contest, passes, planned);
+    bound_passes(contest, node->terms, node->span.rows, passes, planned);
+    search_passes(contest, passes, planned, search_sums, NULL);
   }
 }

@@ -24,6 +24,10 @@ typedef struct {
   uint64_t salt;
 } Contest;
 
+static inline const Column *column_of(const Contest *contest, uint32_t number) {
+  return &contest->sample->training->columns.each[number];
+}
+
 // A tie goes to the column of higher rank, which each node draws afresh.
 static inline uint32_t column_rank(const Contest *contest, uint32_t column) {
   return (uint32_t)mix_bits(contest->salt + column);

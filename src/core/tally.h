@@ -8,6 +8,7 @@
 typedef struct {
   CellSearch cells;
   double *sums;
+  uint32_t *counting; // 0, 1, 2 and so on: the slice of a pass through cells
 } Tally;
 
 // The most distinct values in a column that is tallied, missing included.
