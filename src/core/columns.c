@@ -4,7 +4,12 @@
 
 #include "sort.h"
 
-enum { ROWS_IN_BLOCK = 512, NS_TO_CODE = 3, NS_TO_SORT = 20 };
+enum {
+  ROWS_IN_BLOCK = 512,
+  ROWS_TO_POLL = 128,
+  NS_TO_CODE = 3,
+  NS_TO_SORT = 20
+};
 
 // How many of the column's code values are below this one.
 static inline uint32_t find_code(const Column *column, double value) {
@@ -13,6 +18,24 @@ static inline uint32_t find_code(const Column *column, double value) {
     below += (column->code_values[below + left / 2 - 1] < value) * (left / 2);
   }
   return below;
+}
+
+static inline uint8_t code_of(const Column *column, double value) {
+  return (uint8_t)(isnan(value) ? column->distinct - 1
+                                : find_code(column, value));
+}
+
+// Only speed depends on this, so some of the rows will do.
+static uint8_t find_usual(const Column *column, uint32_t rows) {
+  uint32_t counts[MOST_CODES + 1] = {0};
+  for (uint64_t i = 0; i < ROWS_TO_POLL; i++) {
+    const uint8_t code =
+        code_of(column, column->values[i * rows / ROWS_TO_POLL]);
+    if (++counts[code] >= ROWS_TO_POLL / 2) {
+      return code;
+    }
+  }
+  return NO_CODE;
 }
 
 // Collects the distinct values, unless there are too many.
@@ -52,6 +75,7 @@ static Status inspect_column(const void *data, size_t task, Worker *worker) {
   }
   column->has_missing = has_missing;
   column->coded = collect_codes(column, columns->rows);
+  column->usual = column->coded ? find_usual(column, columns->rows) : NO_CODE;
   return worker_status(worker);
 }
 
@@ -91,11 +115,17 @@ static Status code_rows(const void *data, size_t task, Worker *worker) {
                          : columns->rows;
   for (uint32_t j = 0; j < columns->count; j++) {
     const Column column = columns->each[j];
-    for (size_t row = first; column.coded && row < end; row++) {
-      const double value = column.values[row];
-      columns->codes[row * columns->coded + column.index] =
-          (uint8_t)(isnan(value) ? column.distinct - 1
-                                 : find_code(&column, value));
+    if (!column.coded) {
+      continue;
+    }
+    uint64_t *const unusual =
+        columns->unusual +
+        (size_t)(column.index / COLUMNS_IN_WORD) * columns->rows;
+    for (size_t row = first; row < end; row++) {
+      const uint8_t code = code_of(&column, column.values[row]);
+      columns->codes[row * columns->coded + column.index] = code;
+      unusual[row] |= (uint64_t)(code != column.usual)
+                      << column.index % COLUMNS_IN_WORD;
     }
   }
   return worker_status(worker);
@@ -125,6 +155,9 @@ Status prepare_columns(const Table *table, const Runner *runner, Arena *arena,
     column->index = column->coded ? columns->coded++ : columns->sorted++;
   }
   columns->codes = arena_take(arena, rows * columns->coded, sizeof(uint8_t));
+  columns->unusual = arena_take_zeroed(
+      arena, rows * ((columns->coded + COLUMNS_IN_WORD - 1) / COLUMNS_IN_WORD),
+      sizeof(uint64_t));
   columns->orders = arena_take(arena, rows * columns->sorted, sizeof(uint32_t));
   if (arena->failed) {
     return STATUS_NO_MEMORY;

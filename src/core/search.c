@@ -10,7 +10,7 @@ Search new_search(const Sample *sample, Arena *arena) {
   search.contest.subset =
       arena_take(arena, most_cells(columns) + 1, sizeof(int32_t));
   search.sorted = new_sorted_search(training, arena);
-  search.tally = new_tally(training, arena);
+  search.by_code = new_coded_search(training, arena);
   search.columns = arena_take(arena, columns->count, sizeof(uint32_t));
   search.coded = arena_take(arena, columns->coded, sizeof(uint32_t));
   search.numeric = arena_take(arena, columns->sorted, sizeof(uint32_t));
@@ -36,13 +36,13 @@ static void search_columns(Search *search, const uint32_t *drawn,
     if (column->coded) {
       search->coded[coded++] = drawn[i];
     } else if (column->unordered) {
-      search_runs(&search->tally, contest, drawn[i]);
+      search_runs(&search->by_code.cells, contest, drawn[i]);
     } else {
       search->numeric[numeric++] = drawn[i];
     }
   }
   search_sorted(&search->sorted, contest, search->numeric, numeric);
-  search_coded(&search->tally, contest, search->coded, coded);
+  search_coded(&search->by_code, contest, search->coded, coded);
 }
 
 void find_split(Search *search, Span span) {

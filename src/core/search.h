@@ -1,14 +1,14 @@
 #ifndef BAGWISE_SEARCH_H
 #define BAGWISE_SEARCH_H
 
+#include "search_coded.h"
 #include "search_sorted.h"
-#include "tally.h"
 
 // Finds a node's best split, among the columns that it draws.
 typedef struct {
   Contest contest;
   SortedSearch sorted;
-  Tally tally;
+  CodedSearch by_code;
   Stream stream;
   uint32_t *columns;         // shuffled as they are drawn
   uint32_t *coded, *numeric; // those drawn, by how they are searched

@@ -11,11 +11,6 @@ typedef struct {
   double size; // needed only where tracks_size()
 } Cell;
 
-// Without weights a cell's weight is its size, and any cell has a size of 1.
-static inline bool tracks_size(const Training *training) {
-  return training->response.weights != NULL && training->settings.min_leaf > 1;
-}
-
 typedef struct {
   Cell *cells;
   // For each cell and output, its sum less what the node's mean predicts.

@@ -1,25 +1,41 @@
 #ifndef BAGWISE_TALLY_H
 #define BAGWISE_TALLY_H
 
-#include "search_cells.h"
+#include "split.h"
 
-// Sums a node's rows into cells, and searches those.
+// Sums a node's rows by their codes, for a batch of coded columns at a time.
 
+enum {
+  BATCH = COLUMNS_IN_WORD, // and a cache line of codes
+  MOST_BATCH_CELLS = BATCH * (MOST_CODES + 2)
+};
+
+// Where a column's code is within a row, and where its cells start. The start
+// is even, so that cells can be read in pairs.
 typedef struct {
-  CellSearch cells;
+  uint32_t index, first_cell;
+} Place;
+
+// With one output, `sums` holds a Term for each cell. Otherwise each class has
+// a run of all the cells, and the weights come after the last.
+typedef struct {
+  const uint32_t *columns;
+  uint32_t count, cells;
+  Place places[BATCH];
   double *sums;
-  uint32_t *counting; // 0, 1, 2 and so on: the slice of a pass through cells
 } Tally;
 
-// The most distinct values in a column that is tallied, missing included.
-size_t most_cells(const Columns *columns);
+// Without weights a cell's weight is its size, and any cell has a size of 1.
+static inline bool tracks_size(const Training *training) {
+  return training->response.weights != NULL && training->settings.min_leaf > 1;
+}
 
-Tally new_tally(const Training *training, Arena *arena);
+// The cells' sizes follow the sums, where they are tracked.
+static inline double *tallied_sizes(const Tally *tally, size_t outputs) {
+  return tally->sums + (outputs + 1) * tally->cells;
+}
 
-void search_coded(const Tally *tally, Contest *contest, const uint32_t *columns,
-                  uint32_t count);
-
-// A factor with too many levels to code is sorted, so its cells are runs.
-void search_runs(const Tally *tally, Contest *contest, uint32_t column);
+void tally_node(Tally *tally, const Contest *contest, const uint32_t *columns,
+                uint32_t count);
 
 #endif
