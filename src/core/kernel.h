@@ -58,7 +58,15 @@ typedef struct {
 
   // Splits each slice stably, and renumbers it.
   void (*partition)(Slices slices);
+
+  // Lists the new numbers of the rows in `order` that do not go right.
+  void (*filter)(const uint32_t *order, size_t rows, const uint32_t *moves,
+                 uint32_t *slice);
 } Kernel;
+
+// The vector kernels leave their last few rows to this.
+void filter_portable(const uint32_t *order, size_t rows, const uint32_t *moves,
+                     uint32_t *slice);
 
 const Kernel *choose_kernel(bool portable);
 

@@ -122,6 +122,17 @@ AVX2 static void partition_avx2(Slices slices) {
   }
 }
 
+AVX2 static void filter_avx2(const uint32_t *order, size_t rows,
+                             const uint32_t *moves, uint32_t *slice) {
+  for (; rows >= 8; rows -= 8, order += 8) {
+    const __m256i moved = look_up(moves, order);
+    const unsigned mask = going_right(moved);
+    store_eight(slice, arrange(moved, mask));
+    slice += 8 - __builtin_popcount(mask);
+  }
+  filter_portable(order, rows, moves, slice);
+}
+
 static void list_lanes(void) {
   for (unsigned mask = 0; mask < 256; mask++) {
     int clear = 0;
@@ -133,7 +144,7 @@ static void list_lanes(void) {
 }
 
 const Kernel *avx2_kernel(void) {
-  static const Kernel kernel = {sweep_avx2, partition_avx2};
+  static const Kernel kernel = {sweep_avx2, partition_avx2, filter_avx2};
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, list_lanes);
   return &kernel;

@@ -43,8 +43,18 @@ static void partition_portable(Slices slices) {
   }
 }
 
+void filter_portable(const uint32_t *order, size_t rows, const uint32_t *moves,
+                     uint32_t *slice) {
+  for (size_t i = 0; i < rows; i++) {
+    const uint32_t move = moves[order[i]];
+    *slice = move;
+    slice += move < GOES_RIGHT;
+  }
+}
+
 const Kernel *choose_kernel(bool portable) {
-  static const Kernel kernel = {sweep_portable, partition_portable};
+  static const Kernel kernel = {sweep_portable, partition_portable,
+                                filter_portable};
 #ifdef HAS_AVX2_KERNEL
   if (!portable && __builtin_cpu_supports("avx2")) {
     return avx2_kernel();

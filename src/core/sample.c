@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const uint32_t OUT_OF_BAG = UINT32_MAX;
-
 Sample new_sample(const Training *training, size_t counts_length,
                   Arena *arena) {
   const size_t room = (size_t)training->columns.rows + OVERRUN;
@@ -21,6 +19,7 @@ Sample new_sample(const Training *training, size_t counts_length,
 }
 
 // Lists the rows that were drawn, and turns each count into the case's number.
+// A row that was not drawn is set to go right, for the kernel's filter.
 static void gather_cases(Sample *sample) {
   const Training *const training = sample->training;
   const Response response = training->response;
@@ -29,20 +28,10 @@ static void gather_cases(Sample *sample) {
     const uint32_t count = sample->counts[row];
     sample->cases[cases] =
         (Case){response.values[row] * training->response_scale, row, count};
-    sample->counts[row] = cases | (count == 0) * OUT_OF_BAG;
+    sample->counts[row] = cases | (count == 0) * GOES_RIGHT;
     cases += count != 0;
   }
   sample->rows = cases;
-}
-
-static void filter_order(const uint32_t *order, uint32_t rows,
-                         const uint32_t *case_of_row, uint32_t *slice) {
-  for (uint32_t i = 0; i < rows; i++) {
-    const uint32_t number = case_of_row[order[i]];
-    *slice = number;
-    slice += number != OUT_OF_BAG;
-  }
-  memset(slice, 0, OVERRUN * sizeof *slice);
 }
 
 Status draw_sample(Sample *sample, const Bag *bag, const Worker *worker) {
@@ -57,8 +46,11 @@ Status draw_sample(Sample *sample, const Bag *bag, const Worker *worker) {
   }
   sample->stride = (size_t)sample->rows + OVERRUN;
   for (uint32_t j = 0; j < columns->sorted && !worker_cancelled(worker); j++) {
-    filter_order(columns->orders + (size_t)j * columns->rows, columns->rows,
-                 sample->counts, sample->slices + j * sample->stride);
+    uint32_t *const slice = sample->slices + j * sample->stride;
+    sample->training->kernel->filter(columns->orders +
+                                         (size_t)j * columns->rows,
+                                     columns->rows, sample->counts, slice);
+    memset(slice + sample->rows, 0, OVERRUN * sizeof *slice);
   }
   return worker_status(worker);
 }
