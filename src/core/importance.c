@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "walk.h"
+#include "load.h"
 
 // Permuting a column can move only the rows whose path tests it, and only from
 // that test down. Those rows alone draw a new value and walk again.

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-#include "walk.h"
+#include "load.h"
 
 // A task takes a block of rows through the trees in member order, so no sum
 // depends on the threads.
 
-enum { MOST_KEYS_IN_BLOCK = 1 << 21, NS_FOR_ROW = 10, NS_FOR_NODE = 2 };
+enum { MOST_KEYS_IN_BLOCK = 1 << 21, NS_FOR_ROW = 10 };
 
 // Out-of-bag flags are made for as many members as fit in this many bytes.
 static const size_t MOST_FLAG_BYTES = (size_t)1 << 25;
@@ -97,8 +97,8 @@ static Status tour_block(const void *data, size_t task, Worker *worker) {
 
   Status status = STATUS_OK;
   for (size_t i = 0; i < prediction->members && status == STATUS_OK; i++) {
-    status = load_tree(&tourist->walker, &prediction->trees[i], table,
-                       prediction->classes, &tourist->keys);
+    status = load_for_rows(&tourist->walker, &prediction->trees[i], table,
+                           prediction->classes, &tourist->keys, rows);
     arrivals.member = i;
     for (uint32_t next = 0; next < rows && status == STATUS_OK;) {
       list_batch(tour, &arrivals, &next, rows);
@@ -126,9 +126,9 @@ static Status run_tour(Tour tour, const Runner *runner) {
   const size_t ideal = wanted < most ? wanted : most;
   const size_t blocks = (rows / ideal / runner->threads + 1) * runner->threads;
   tour.block = (rows / blocks / 64 + 1) * 64;
-  const Job job = {tour_block, &tour, (rows + tour.block - 1) / tour.block,
-                   (double)rows * members * NS_FOR_ROW + nodes * NS_FOR_NODE,
-                   true};
+  const Job job = {
+      tour_block, &tour, (rows + tour.block - 1) / tour.block,
+      (double)rows * members * NS_FOR_ROW + loading_work(nodes, rows), true};
   return run_job(&job, runner);
 }
 

@@ -1,9 +1,9 @@
 #ifndef BAGWISE_WALK_H
 #define BAGWISE_WALK_H
 
+#include "portability.h"
+
 #include "keys.h"
-#include "memory.h"
-#include "status.h"
 #include "tree.h"
 
 // Drops rows down a stored tree.
@@ -31,14 +31,24 @@ typedef struct {
   bool filtered;
 } Walker;
 
-uint32_t most_nodes(const Tree *trees, size_t count);
+typedef enum { PLAIN, FILTERED, WITH_HIGH_LEVELS } WalkKind;
 
-// A walker for any of these trees.
-Walker new_walker(const Tree *trees, size_t count, Arena *arena);
-
-// Every index in the tree is checked here, so that no walk can stray.
-Status load_tree(Walker *walker, const Tree *tree, const Table *table,
-                 uint32_t classes, const Keys *keys);
+SPECIALISED uint32_t next_node(const Walker *walker, const uint64_t *row,
+                               uint32_t node, WalkKind kind) {
+  const Step *const step = &walker->steps[node];
+  const uint64_t key = row[step->column];
+  if (kind == PLAIN) {
+    return step->left + (key > step->cut);
+  }
+  const Filter *const filter = &walker->filters[node];
+  if (kind == WITH_HIGH_LEVELS &&
+      (key >= HIGH_LEVEL) & (filter->mask != UINT64_MAX)) {
+    const Tree *const tree = walker->tree;
+    return step->left + subset_holds(tree->levels + (uint32_t)tree->value[node],
+                                     (int32_t)(key - HIGH_LEVEL));
+  }
+  return step->left + (((key + filter->added) & filter->mask) > step->cut);
+}
 
 enum { WALK_BATCH = 256 };
 

@@ -21,6 +21,23 @@ test_that("new rows take the path that the tree's table describes", {
   }
 })
 
+test_that("a row predicted alone gets the answer that it gets among many", {
+  set.seed(4)
+  for (classes in c(0, 3)) {
+    x <- random_predictors(600)
+    x$many <- factor(sample(c(1:100, NA), 600, TRUE))
+    y <- random_response(x, classes)
+    fit <- bag(x, y, times = 5, learner = learner_tree(min_leaf = 2))
+    type <- if (classes == 0) "response" else "prob"
+    parts <- lapply(split(x[1:55, ], rep(1:10, 1:10)), function(rows) {
+      as.matrix(predict(fit, rows, type = type))
+    })
+    expect_identical(
+      do.call(rbind, parts), as.matrix(predict(fit, x[1:55, ], type = type))
+    )
+  }
+})
+
 test_that("what a node never saw follows its heavier side", {
   for (low in c(10, 70)) {
     x <- data.frame(x = 1:80, g = rep(c("a", "b"), c(low, 80 - low)))

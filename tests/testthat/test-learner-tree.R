@@ -81,6 +81,19 @@ test_that("every split is the best one, and every leaf has none", {
   }
 })
 
+test_that("splits are the best among many columns that are mostly one value", {
+  set.seed(11)
+  for (classes in c(0, 3)) {
+    x <- as.data.frame(replicate(70, sample(c(1:3, NA), 60, TRUE, 4^(3:0))))
+    x[1:20] <- lapply(x[1:20], factor)
+    y <- random_response(x, classes)
+    fit <- bag(x, y, times = 1, learner = learner_tree(min_split = 12))
+    nodes <- tree_table(fit)
+    audit <- slow_audit(nodes, x, y, inbag(fit)[, 1], 1, 1)
+    expect_equal(audit$gain, audit$best * (audit$size >= 12))
+  }
+})
+
 test_that("max_leaves splits the leaf with the largest gain next", {
   set.seed(4)
   for (classes in c(0, 2, 3)) {

@@ -60,14 +60,17 @@ static Tree read_tree(Bytes *bytes) {
 
 // A damaged fit's table is as little to be trusted as its trees.
 static Scenario read_scenario(Bytes *bytes) {
-  static const int32_t half = 4;
-  static const int32_t rows = 8;
-  static const Design design = {8, 8, 1, &rows, &half, NULL, false};
-  static const Bag bags[] = {{&design, 1, NULL, 0}, {&design, 2, NULL, 0}};
+  static const int32_t sizes[] = {8, 4, 2};
+  static const Design many = {8, 8, 1, &sizes[0], &sizes[1], NULL, false};
+  static const Design few = {4, 4, 1, &sizes[1], &sizes[2], NULL, false};
+  static const Bag bags[][2] = {{{&many, 1, NULL, 0}, {&many, 2, NULL, 0}},
+                                {{&few, 1, NULL, 0}, {&few, 2, NULL, 0}}};
   static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
-  Scenario scenario = {.bags = bags, .members = 1 + read_byte(bytes) % 2};
+  // Few rows load only their own paths through a tree.
+  const uint8_t shape = read_byte(bytes);
+  Scenario scenario = {.bags = bags[shape / 2 % 2], .members = 1 + shape % 2};
   scenario.response = (Response){ones, NULL, read_byte(bytes) % 5};
-  scenario.table.rows = design.rows;
+  scenario.table.rows = scenario.bags->design->rows;
   scenario.table.columns = read_byte(bytes) % 4;
   scenario.table.unordered = read_integers(bytes, scenario.table.columns);
   return scenario;
