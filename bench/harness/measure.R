@@ -22,11 +22,13 @@ isolated_or_stop <- function(code) {
   result
 }
 
-# Calls `run` until `budget` seconds are spent: list(seconds, value). The time
-# is the median of the calls, without the first where there are more.
-time_call <- function(run, budget = 0.3) {
+# Calls `run` until `budget` seconds are spent, and four times if that takes
+# under `patience`: list(seconds, value). The time is the median of the calls,
+# without the first where there are more.
+time_call <- function(run, budget = 0.3, patience = 2) {
   seconds <- numeric()
-  while (sum(seconds) < budget && length(seconds) < 1000) {
+  while (sum(seconds) < (if (length(seconds) < 4) patience else budget) &&
+           length(seconds) < 1000) {
     value <- NULL
     start <- Sys.time()
     value <- run()

@@ -2,30 +2,50 @@
 
 #include "walk.h"
 
-enum { STEPS_IN_ROUND = 4 };
+enum { STEPS_IN_ROUND = 4, ROWS_IN_GROUP = 8 };
 
-// Each pass takes every unfinished row one step. Rows do not wait on one
-// another and nothing branches, so the processor overlaps many of them.
+typedef struct {
+  const uint64_t *row;
+  uint32_t node, place;
+} Walking;
+
+// Rows do not wait on one another and nothing branches, so the processor
+// overlaps them.
+SPECIALISED void walk_group(const Walker *walker, Walking *group,
+                            WalkKind kind) {
+  uint32_t nodes[ROWS_IN_GROUP];
+#pragma GCC unroll 8
+  for (int i = 0; i < ROWS_IN_GROUP; i++) {
+    nodes[i] = group[i].node;
+  }
+  for (int step = 0; step < STEPS_IN_ROUND; step++) {
+#pragma GCC unroll 8
+    for (int i = 0; i < ROWS_IN_GROUP; i++) {
+      nodes[i] = next_node(walker, group[i].row, nodes[i], kind);
+    }
+  }
+#pragma GCC unroll 8
+  for (int i = 0; i < ROWS_IN_GROUP; i++) {
+    group[i].node = nodes[i];
+  }
+}
+
+// Each round takes every unfinished row a few steps.
 SPECIALISED void walk_batch(const Walker *shared, const Keys *keys,
                             const uint32_t *rows, uint32_t *nodes, size_t count,
                             WalkKind kind) {
   const Walker walker = *shared;
-  struct {
-    const uint64_t *row;
-    uint32_t node, place;
-  } walking[WALK_BATCH];
+  Walking walking[WALK_BATCH + ROWS_IN_GROUP];
   for (size_t i = 0; i < count; i++) {
-    walking[i].row = keys->cells + (size_t)rows[i] * keys->columns;
-    walking[i].node = nodes[i];
-    walking[i].place = (uint32_t)i;
+    walking[i] = (Walking){keys->cells + (size_t)rows[i] * keys->columns,
+                           nodes[i], (uint32_t)i};
   }
   while (count > 0) {
-    for (int pass = 0; pass < STEPS_IN_ROUND; pass++) {
-#pragma GCC unroll 4
-      for (size_t i = 0; i < count; i++) {
-        walking[i].node =
-            next_node(&walker, walking[i].row, walking[i].node, kind);
-      }
+    for (size_t i = count; i % ROWS_IN_GROUP != 0; i++) {
+      walking[i] = walking[0];
+    }
+    for (size_t i = 0; i < count; i += ROWS_IN_GROUP) {
+      walk_group(&walker, walking + i, kind);
     }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
