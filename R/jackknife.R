@@ -96,51 +96,10 @@ pair_products <- function(deviations, design, overlaps) {
 # each output. `deviations` has a row for each series that `varied`,
 # standardised, with 0 where a member gave nothing.
 centre_series <- function(values, aggregate, hidden = NULL) {
-  shape <- dim(values)
   if (identical(aggregate, "vote")) {
-    values <- outer(member_classes(values), seq_len(shape[3]), "==") + 0
+    values <- outer(member_classes(values), seq_len(dim(values)[3]), "==") + 0
   }
-  given <- if (anyNA(values)) !is.na(values)
-  if (!is.null(given)) {
-    values[!given] <- 0
-  }
-  if (!is.null(hidden)) {
-    given <- if (is.null(given)) array(!hidden, shape) else given & !hidden
-  }
-  values <- stack_outputs(values)
-  # Multiplying by `given` is far quicker than arithmetic on NA.
-  if (is.null(given)) {
-    count <- shape[2]
-    mean <- rowSums(values) / count
-    values <- values - mean
-  } else {
-    given <- stack_outputs(given + 0)
-    count <- rowSums(given)
-    mean <- rowSums(values * given) / pmax(count, 1)
-    values <- (values - mean) * given
-  }
-  variance <- rowSums(values^2) / pmax(count - 1, 1)
-  # Members that agree may still differ from their rounded mean.
-  variance[sqrt(variance) <= count * .Machine$double.eps * abs(mean)] <- 0
-  varied <- which(variance > 0 & count > 2)
-  if (length(varied) < nrow(values)) {
-    values <- values[varied, , drop = FALSE]
-  }
-  summaries <- list(mean = mean, variance = variance, count = count)
-  c(
-    lapply(summaries, matrix, shape[1], shape[3]),
-    list(varied = varied, deviations = values / sqrt(variance[varied]))
-  )
-}
-
-# From rows x members x outputs to series x members.
-stack_outputs <- function(values) {
-  shape <- dim(values)
-  if (shape[3] > 1) {
-    values <- aperm(values, c(1, 3, 2))
-  }
-  dim(values) <- c(shape[1] * shape[3], shape[2])
-  values
+  .Call(ffi_centre_series, values, hidden)
 }
 
 # The mean share of the training rows, from their out-of-bag members, with its
@@ -163,7 +122,7 @@ pooled_share <- function(fit, design, overlaps, run) {
       fit$learner, fit$members[members], x, blueprint, local_run(run)
     )
     seen <- design$seen[design$unit[rows], members, drop = FALSE]
-    series <- centre_series(values, fit$aggregate, as.logical(seen))
+    series <- centre_series(values, fit$aggregate, seen)
     products <<- products + crossprod(series$deviations)
     series[c("mean", "variance", "count")]
   })

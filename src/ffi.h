@@ -29,6 +29,7 @@ SEXP ffi_solve_regressions(SEXP problem, SEXP bags, SEXP threads, SEXP tick);
 SEXP ffi_smooth(SEXP method, SEXP table, SEXP counts, SEXP metric, SEXP asked,
                 SEXP sums, SEXP threads, SEXP tick);
 
+SEXP ffi_centre_series(SEXP values, SEXP hidden);
 SEXP ffi_checksum(SEXP value);
 SEXP ffi_resample_counts(SEXP bags);
 SEXP ffi_resample_rows(SEXP bags, SEXP first, SEXP count);
@@ -60,6 +61,9 @@ uint32_t read_count(SEXP number, uint32_t min, uint32_t max);
 // Integers that must each be from `min` to `max`.
 const int32_t *read_bounded(SEXP vector, size_t length, int32_t min,
                             int32_t max);
+
+// An integer or double vector with a copy of these items.
+SEXP new_vector(SEXPTYPE type, const void *items, uint32_t count);
 
 // ffi_resample.c: bags, in memory that R frees when the call ends
 

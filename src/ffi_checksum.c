@@ -6,8 +6,6 @@
 // of the saved format, so it reads only what saveRDS() keeps the same on every
 // platform and version of R. It guards against accidents, not forgery.
 
-SEXP ffi_checksum(SEXP value);
-
 // For each `place` this maps words one to one, so that changing one word of a
 // sum always changes the sum.
 static uint64_t scramble(uint64_t word, uint64_t place) {

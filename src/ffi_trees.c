@@ -1,7 +1,6 @@
 #include "ffi.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/forest.h"
 
@@ -57,16 +56,6 @@ const Tree *read_trees(SEXP members) {
     tree->mixtures = read_doubles(VECTOR_ELT(member, 3), tree->mixtures_length);
   }
   return trees;
-}
-
-static SEXP new_vector(SEXPTYPE type, const void *items, uint32_t count) {
-  SEXP vector = Rf_allocVector(type, count);
-  if (count > 0 && type == INTSXP) {
-    memcpy(INTEGER(vector), items, count * sizeof(int32_t));
-  } else if (count > 0) {
-    memcpy(REAL(vector), items, count * sizeof(double));
-  }
-  return vector;
 }
 
 typedef struct {

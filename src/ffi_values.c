@@ -46,3 +46,13 @@ const int32_t *read_bounded(SEXP vector, size_t length, int32_t min,
   check_intact(within);
   return values;
 }
+
+SEXP new_vector(SEXPTYPE type, const void *items, uint32_t count) {
+  SEXP vector = Rf_allocVector(type, count);
+  if (count > 0 && type == INTSXP) {
+    memcpy(INTEGER(vector), items, count * sizeof(int32_t));
+  } else if (count > 0) {
+    memcpy(REAL(vector), items, count * sizeof(double));
+  }
+  return vector;
+}

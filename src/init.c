@@ -8,12 +8,19 @@
   { #name, (DL_FUNC)(void (*)(void))(name), arguments }
 
 static const R_CallMethodDef entries[] = {
-    ENTRY(ffi_grow_trees, 9),        ENTRY(ffi_tree_leaves, 6),
-    ENTRY(ffi_tree_predictions, 6),  ENTRY(ffi_tree_average, 7),
-    ENTRY(ffi_tree_importance, 11),  ENTRY(ffi_column_moments, 3),
-    ENTRY(ffi_solve_regressions, 4), ENTRY(ffi_smooth, 8),
-    ENTRY(ffi_checksum, 1),          ENTRY(ffi_resample_counts, 1),
-    ENTRY(ffi_resample_rows, 3),     {NULL, NULL, 0},
+    ENTRY(ffi_grow_trees, 9),
+    ENTRY(ffi_tree_leaves, 6),
+    ENTRY(ffi_tree_predictions, 6),
+    ENTRY(ffi_tree_average, 7),
+    ENTRY(ffi_tree_importance, 11),
+    ENTRY(ffi_column_moments, 3),
+    ENTRY(ffi_solve_regressions, 4),
+    ENTRY(ffi_smooth, 8),
+    ENTRY(ffi_checksum, 1),
+    ENTRY(ffi_resample_counts, 1),
+    ENTRY(ffi_resample_rows, 3),
+    ENTRY(ffi_centre_series, 2),
+    {NULL, NULL, 0},
 };
 
 attribute_visible void R_init_bagwise(DllInfo *library);
