@@ -58,7 +58,7 @@ figure_se <- function(figure) {
   }
   points <- nrow(figure)
   # Figures are squares already, so their own squares could overflow.
-  unit <- max(abs(range(figure)), .Machine$double.xmin)
+  unit <- max(-min(figure), max(figure), .Machine$double.xmin)
   shifts <- figure[, -1, drop = FALSE] / unit
   shifts <- shifts - rowMeans(shifts)
   scale <- ncol(shifts) - 1
@@ -67,7 +67,8 @@ figure_se <- function(figure) {
     return(unit * sqrt(from_trials))
   }
   from_points <- stats::var(figure[, 1] / unit) / points
-  interaction <- (scale * mean(shifts^2) - from_trials) / (points - 1)
+  mean_square <- norm(shifts, "F")^2 / length(shifts)
+  interaction <- (scale * mean_square - from_trials) / (points - 1)
   unit * sqrt(from_points + max(from_trials - interaction, 0))
 }
 
