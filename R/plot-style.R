@@ -28,7 +28,9 @@ with_plot_style <- function(code, panels = 1, left = 5) {
   if (panels > 1) {
     graphics::par(mfrow = c(1, panels), cex = if (panels > 2) 0.85 else 1)
   }
-  graphics::par(mar = c(4, left, 4, 1), mgp = c(2.5, 0.6, 0))
+  # The last tick's label may hang over the right edge of the frame.
+  right <- if (panels > 1) 1.3 else 2
+  graphics::par(mar = c(4, left, 4, right), mgp = c(2.5, 0.6, 0))
   code
   invisible()
 }
