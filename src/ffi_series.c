@@ -1,7 +1,5 @@
 #include "ffi.h"
 
-#include <math.h>
-
 #include "core/series.h"
 
 static Series read_series(SEXP values, SEXP hidden) {
@@ -39,13 +37,7 @@ SEXP ffi_centre_series(SEXP values, SEXP hidden) {
   const size_t total = series.rows * series.outputs;
   int32_t *const varied = (int32_t *)R_alloc(total, sizeof *varied);
   double *const scale = (double *)R_alloc(total, sizeof *scale);
-  size_t count = 0;
-  for (size_t i = 0; i < total; i++) {
-    if (series.variance[i] > 0 && series.count[i] > 2) {
-      varied[count] = (int32_t)i + 1;
-      scale[count++] = 1 / sqrt(series.variance[i]);
-    }
-  }
+  const size_t count = list_varied(&series, varied, scale);
   SET_VECTOR_ELT(result, 3, new_vector(INTSXP, varied, (uint32_t)count));
   scale_series(&series, varied, scale, count,
                add_matrix(result, 4, count, series.members));

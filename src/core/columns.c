@@ -25,7 +25,7 @@ static inline uint8_t code_of(const Column *column, double value) {
                                 : find_code(column, value));
 }
 
-// Only speed depends on this, so some of the rows will do.
+// Any answer gives right sums, so some of the rows will do.
 static uint8_t find_usual(const Column *column, uint32_t rows) {
   uint32_t counts[MOST_CODES + 1] = {0};
   for (uint64_t i = 0; i < ROWS_TO_POLL; i++) {

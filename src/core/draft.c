@@ -47,17 +47,22 @@ bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
 }
 
 // Returns the leaf's value, and adds its mixture if it has several classes.
-static double write_classes(const Sample *sample, Span span, Node *node,
-                            double *mixtures, uint32_t *length) {
-  const uint32_t present = share_classes(node, sample, span);
+static double write_classes(Draft *draft, const Node *node, uint32_t present,
+                            uint32_t *length, Arena *arena) {
   if (present == 1) {
     return node->classes[0];
   }
   const double value = -1.0 - *length;
-  mixtures[(*length)++] = present;
-  for (uint32_t k = 0; k < present; k++) {
-    mixtures[(*length)++] = node->classes[k];
-    mixtures[(*length)++] = node->means[k];
+  double *const mixtures =
+      with_room(draft->mixtures, &draft->mixtures_room,
+                *length + 1 + 2 * (size_t)present, sizeof(double), arena);
+  draft->mixtures = mixtures;
+  if (mixtures != NULL) {
+    mixtures[(*length)++] = present;
+    for (uint32_t k = 0; k < present; k++) {
+      mixtures[(*length)++] = node->classes[k];
+      mixtures[(*length)++] = node->means[k];
+    }
   }
   return value;
 }
@@ -65,11 +70,12 @@ static double write_classes(const Sample *sample, Span span, Node *node,
 static void *copy_of(const void *items, size_t count, size_t item_size,
                      Arena *arena) {
   void *const copy = arena_take(arena, count, item_size);
-  return copy == NULL ? NULL : memcpy(copy, items, count * item_size);
+  return copy == NULL || count == 0 ? copy
+                                    : memcpy(copy, items, count * item_size);
 }
 
-Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
-                    Arena *arena, Tree *tree) {
+Status finish_draft(Draft *draft, const Sample *sample, Node *node,
+                    Arena *draft_arena, Arena *arena, Tree *tree) {
   const Training *const training = sample->training;
   int32_t *const column = arena_take(arena, draft->count, sizeof(int32_t));
   double *const value = arena_take(arena, draft->count, sizeof(double));
@@ -78,8 +84,6 @@ Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
   if (arena->failed) {
     return STATUS_NO_MEMORY;
   }
-  // No leaf's mixture is larger than its cases, whose spare room is now free.
-  double *const mixtures = (double *)sample->spare_cases;
   *tree = (Tree){column, value, levels, .nodes = draft->count};
 
   // Until its turn comes, column[i] says which node of the draft goes there.
@@ -90,8 +94,9 @@ Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
       column[i] = 0;
       value[i] = training->response.classes == 0
                      ? mean_response(sample, from->span)
-                     : write_classes(sample, from->span, node, mixtures,
-                                     &tree->mixtures_length);
+                     : write_classes(draft, node,
+                                     share_classes(node, sample, from->span),
+                                     &tree->mixtures_length, draft_arena);
       continue;
     }
     column[queued++] = (int32_t)from->left;
@@ -107,7 +112,10 @@ Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
       tree->levels_length += length;
     }
   }
+  if (draft_arena->failed) {
+    return STATUS_NO_MEMORY;
+  }
   tree->mixtures =
-      copy_of(mixtures, tree->mixtures_length, sizeof(double), arena);
+      copy_of(draft->mixtures, tree->mixtures_length, sizeof(double), arena);
   return arena->failed ? STATUS_NO_MEMORY : STATUS_OK;
 }

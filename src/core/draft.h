@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
   DraftNode *nodes;
   int32_t *subsets;
+  double *mixtures;
   uint32_t count;
-  size_t room, subsets_length, subsets_room;
+  size_t room, subsets_length, subsets_room, mixtures_room;
 } Draft;
 
 // Each returns false if memory runs out. They may move the draft's arrays.
@@ -26,8 +27,9 @@ bool add_leaf(Draft *draft, Span span, uint32_t depth, Arena *arena);
 bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
                 Arena *arena);
 
-// Writes the draft as a stored tree, in memory from `arena`. `node` is scratch.
-Status finish_draft(const Draft *draft, const Sample *sample, Node *node,
-                    Arena *arena, Tree *tree);
+// Writes the draft as a stored tree, in memory from `arena`. `node` is scratch,
+// and `draft_arena` is the one that the draft grows in.
+Status finish_draft(Draft *draft, const Sample *sample, Node *node,
+                    Arena *draft_arena, Arena *arena, Tree *tree);
 
 #endif

@@ -174,5 +174,5 @@ Status grow_tree(const Training *training, const Bag *bag, size_t counts_length,
     return status;
   }
   return finish_draft(&grower->draft, &grower->sample,
-                      &grower->search.contest.node, arena, tree);
+                      &grower->search.contest.node, grower->arena, arena, tree);
 }

@@ -23,7 +23,8 @@ typedef struct {
 
 // One way through a node's rows, in the order of a sorted column. A column with
 // missing values in the node gets two: they count as above all others, or
-// below.
+// below. A pass through a coded column goes through its cells instead, and has
+// no use for `present` or `missing_left`.
 typedef struct {
   Term start; // what is on the left before the first row
   const uint32_t *slice;

@@ -9,7 +9,7 @@
 static const double TIE_TOLERANCE = 0x1p-40;
 
 // In the search a row weighs at least this share of its node, so that rounding
-// cannot hide a side's whole weight.
+// seldom hides a side's whole weight.
 static const double LEAST_SHARE = 0x1p-36;
 
 static const uint32_t ABSENT = UINT32_MAX;

@@ -29,7 +29,8 @@ SPECIALISED void search_if_promising(Contest *contest, const Pass *pass,
   }
 }
 
-// Searching the likely winner first leaves the others nothing to beat.
+// Searching the likely winner first leaves the others nothing to beat. There is
+// at least one pass.
 SPECIALISED void search_passes(Contest *contest, Pass *passes, uint32_t count,
                                PassSearch search, const void *context) {
   const double tolerance = contest->node.tolerance;
@@ -37,16 +38,18 @@ SPECIALISED void search_passes(Contest *contest, Pass *passes, uint32_t count,
   for (uint32_t i = 0; i < count; i++) {
     highest = highest > passes[i].bound ? highest : passes[i].bound;
   }
-  uint64_t top = 0;
+  // Of those that tie, the first pass of the column of highest rank.
+  uint64_t top = UINT32_MAX;
   for (uint32_t i = 0; i < count; i++) {
     const uint64_t entry =
-        (uint64_t)column_rank(contest, passes[i].column) << 32 | i;
+        (uint64_t)column_rank(contest, passes[i].column) << 32 | ~i;
     const uint64_t tied = entry * (passes[i].bound >= highest - tolerance);
     top = tied > top ? tied : top;
   }
-  Pass *const favourite = &passes[(uint32_t)top];
+  Pass *const favourite = &passes[~(uint32_t)top];
   search_if_promising(contest, favourite, search, context);
-  if (contest->best.score >= highest) {
+  if (contest->best.column == favourite->column &&
+      contest->best.score >= highest) {
     return;
   }
   favourite->bound = 0;

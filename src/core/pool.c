@@ -13,6 +13,9 @@ enum { SECOND_NS = 1000000000, POLL_NS = 100000000, WORK_FOR_THREAD = 300000 };
 // `lock` guards all that changes; `cancelled` is also read without it.
 typedef struct Pool {
   const Job *job;
+  const Runner *runner;
+  bool on_caller; // the only worker is the calling thread, which then polls
+  struct timespec next_poll;
   pthread_mutex_t lock;
   pthread_cond_t worker_left;
   size_t started, finished, workers_left;
@@ -20,7 +23,56 @@ typedef struct Pool {
   bool cancelled;
 } Pool;
 
+static void fail(Pool *pool, Status status) {
+  if (pool->status == STATUS_OK) {
+    pool->status = status;
+  }
+  __atomic_store_n(&pool->cancelled, true, __ATOMIC_RELAXED);
+}
+
+static struct timespec next_poll(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_REALTIME, &time);
+  time.tv_nsec += POLL_NS;
+  time.tv_sec += time.tv_nsec / SECOND_NS;
+  time.tv_nsec %= SECOND_NS;
+  return time;
+}
+
+// Lets go of the lock while it asks the caller whether to go on.
+static void poll_caller(Pool *pool) {
+  const Job *const job = pool->job;
+  const size_t shown = job->shows_progress ? pool->finished : 0;
+  pthread_mutex_unlock(&pool->lock);
+  const bool go_on = pool->runner->poll(pool->runner->context,
+                                        (double)shown / (double)job->tasks);
+  pthread_mutex_lock(&pool->lock);
+  if (!go_on) {
+    // The caller has a jump to resume, whatever else went wrong meanwhile.
+    pool->status = STATUS_OK;
+    fail(pool, STATUS_CANCELLED);
+  }
+}
+
+// A job that looked small can be long, as when its trees are very deep.
+static void poll_if_due(Pool *pool) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  const bool due = now.tv_sec == pool->next_poll.tv_sec
+                       ? now.tv_nsec >= pool->next_poll.tv_nsec
+                       : now.tv_sec > pool->next_poll.tv_sec;
+  if (due && pool->status == STATUS_OK) {
+    pthread_mutex_lock(&pool->lock);
+    poll_caller(pool);
+    pthread_mutex_unlock(&pool->lock);
+    pool->next_poll = next_poll();
+  }
+}
+
 bool worker_cancelled(const Worker *worker) {
+  if (worker->pool->on_caller) {
+    poll_if_due(worker->pool);
+  }
   return __atomic_load_n(&worker->pool->cancelled, __ATOMIC_RELAXED);
 }
 
@@ -29,13 +81,6 @@ Status worker_status(const Worker *worker) {
     return STATUS_NO_MEMORY;
   }
   return worker_cancelled(worker) ? STATUS_CANCELLED : STATUS_OK;
-}
-
-static void fail(Pool *pool, Status status) {
-  if (pool->status == STATUS_OK) {
-    pool->status = status;
-  }
-  __atomic_store_n(&pool->cancelled, true, __ATOMIC_RELAXED);
 }
 
 static void *work(void *shared) {
@@ -59,40 +104,21 @@ static void *work(void *shared) {
   return NULL;
 }
 
-static struct timespec next_poll(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_REALTIME, &time);
-  time.tv_nsec += POLL_NS;
-  time.tv_sec += time.tv_nsec / SECOND_NS;
-  time.tv_nsec %= SECOND_NS;
-  return time;
-}
-
-static void supervise(Pool *pool, size_t workers, const Runner *runner) {
-  const Job *const job = pool->job;
+static void supervise(Pool *pool, size_t workers) {
   pthread_mutex_lock(&pool->lock);
   while (pool->workers_left < workers) {
     const struct timespec until = next_poll();
     pthread_cond_timedwait(&pool->worker_left, &pool->lock, &until);
-    if (pool->status != STATUS_OK) {
-      continue;
-    }
-    const size_t shown = job->shows_progress ? pool->finished : 0;
-    pthread_mutex_unlock(&pool->lock);
-    const bool go_on =
-        runner->poll(runner->context, (double)shown / (double)job->tasks);
-    pthread_mutex_lock(&pool->lock);
-    if (!go_on) {
-      // The caller has a jump to resume, whatever else went wrong meanwhile.
-      pool->status = STATUS_OK;
-      fail(pool, STATUS_CANCELLED);
+    if (pool->status == STATUS_OK) {
+      poll_caller(pool);
     }
   }
   pthread_mutex_unlock(&pool->lock);
 }
 
 // Results do not depend on the threads, so as many as can be started will do.
-static void work_on_threads(Pool *pool, const Runner *runner) {
+static void work_on_threads(Pool *pool) {
+  const Runner *const runner = pool->runner;
   const size_t tasks = pool->job->tasks;
   const size_t wanted = runner->threads < tasks ? runner->threads : tasks;
   Arena arena = {0};
@@ -105,7 +131,7 @@ static void work_on_threads(Pool *pool, const Runner *runner) {
   if (workers == 0) {
     fail(pool, arena.failed ? STATUS_NO_MEMORY : STATUS_NO_THREAD);
   }
-  supervise(pool, workers, runner);
+  supervise(pool, workers);
   for (size_t i = 0; i < workers; i++) {
     pthread_join(threads[i], NULL);
   }
@@ -114,12 +140,15 @@ static void work_on_threads(Pool *pool, const Runner *runner) {
 
 Status run_job(const Job *job, const Runner *runner) {
   Pool pool = {.job = job,
+               .runner = runner,
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .worker_left = PTHREAD_COND_INITIALIZER};
   if (job->work < WORK_FOR_THREAD || job->tasks == 0) {
+    pool.on_caller = true;
+    pool.next_poll = next_poll();
     work(&pool);
   } else {
-    work_on_threads(&pool, runner);
+    work_on_threads(&pool);
   }
   pthread_cond_destroy(&pool.worker_left);
   pthread_mutex_destroy(&pool.lock);

@@ -62,20 +62,20 @@ static void list_batch(const Tour *tour, Arrivals *arrivals, uint32_t *next,
 typedef struct {
   Walker walker;
   Keys keys;
-} Tourist;
+} Workspace;
 
-static Tourist *new_tourist(const Tour *tour, Arena *arena) {
+static Workspace *new_workspace(const Tour *tour, Arena *arena) {
   const Prediction *const prediction = &tour->prediction;
-  Tourist *const tourist = arena_take(arena, 1, sizeof *tourist);
-  if (tourist != NULL) {
+  Workspace *const space = arena_take(arena, 1, sizeof *space);
+  if (space != NULL) {
     const size_t rows = prediction->table.rows < tour->block
                             ? prediction->table.rows
                             : tour->block;
-    tourist->walker = new_walker(prediction->trees, prediction->members, arena);
-    tourist->keys.cells =
+    space->walker = new_walker(prediction->trees, prediction->members, arena);
+    space->keys.cells =
         arena_take(arena, rows * prediction->table.columns, sizeof(uint64_t));
   }
-  return arena->failed ? NULL : tourist;
+  return arena->failed ? NULL : space;
 }
 
 static Status tour_block(const void *data, size_t task, Worker *worker) {
@@ -83,27 +83,27 @@ static Status tour_block(const void *data, size_t task, Worker *worker) {
   const Prediction *const prediction = &tour->prediction;
   const Table *const table = &prediction->table;
   if (worker->scratch == NULL) {
-    worker->scratch = new_tourist(tour, &worker->arena);
+    worker->scratch = new_workspace(tour, &worker->arena);
   }
-  Tourist *const tourist = worker->scratch;
-  if (tourist == NULL) {
+  Workspace *const space = worker->scratch;
+  if (space == NULL) {
     return STATUS_NO_MEMORY;
   }
   Arrivals arrivals;
   arrivals.first = task * tour->block;
   const size_t rest = table->rows - arrivals.first;
   const uint32_t rows = (uint32_t)(rest < tour->block ? rest : tour->block);
-  write_keys(&tourist->keys, table, NULL, (uint32_t)arrivals.first, rows);
+  write_keys(&space->keys, table, NULL, (uint32_t)arrivals.first, rows);
 
   Status status = STATUS_OK;
   for (size_t i = 0; i < prediction->members && status == STATUS_OK; i++) {
-    status = load_for_rows(&tourist->walker, &prediction->trees[i], table,
-                           prediction->classes, &tourist->keys, rows);
+    status = load_for_rows(&space->walker, &prediction->trees[i], table,
+                           prediction->classes, &space->keys, rows);
     arrivals.member = i;
     for (uint32_t next = 0; next < rows && status == STATUS_OK;) {
       list_batch(tour, &arrivals, &next, rows);
-      walk_rows(&tourist->walker, &tourist->keys, arrivals.rows,
-                arrivals.leaves, arrivals.count);
+      walk_rows(&space->walker, &space->keys, arrivals.rows, arrivals.leaves,
+                arrivals.count);
       tour->record(tour, &arrivals);
       status = worker_status(worker);
     }

@@ -24,8 +24,9 @@ typedef struct {
   Case *cases, *spare_cases;
   uint32_t *slices, *spare_slice;
   size_t stride;
-  uint32_t *counts;
-  uint32_t *moves; // for each case of the node being split: does it go right?
+  uint32_t *counts; // for each row; then its case's number
+  uint32_t *moves;  // for each case of the node being split: does it go right?
+                    // Then its new number, as the kernel takes it.
 } Sample;
 
 Sample new_sample(const Training *training, size_t counts_length, Arena *arena);

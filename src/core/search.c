@@ -54,7 +54,8 @@ void find_split(Search *search, Span span) {
   contest->best = (Split){0};
   contest->salt = random_bits(&search->stream);
 
-  // A draw that cannot split the node is followed by another.
+  // The last draw is left in order, which tally_node() relies on when it is
+  // all. A draw that cannot split the node is followed by another.
   for (uint32_t tried = 0; tried < columns && contest->best.score == 0;) {
     const uint32_t count = columns - tried < mtry ? columns - tried : mtry;
     for (uint32_t i = 0; tried + count < columns && i < count; i++) {

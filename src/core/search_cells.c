@@ -2,8 +2,6 @@
 
 #include "search_cells.h"
 
-#include "tally.h"
-
 enum { MOST_CELLS_TO_ENUMERATE = 10, POWER_ITERATIONS = 8 };
 
 CellSearch new_cell_search(const Training *training, size_t most_cells,

@@ -23,9 +23,9 @@ CodedSearch new_coded_search(const Training *training, Arena *arena) {
   CodedSearch search = {.cells = new_cell_search(
                             training, most_cells(&training->columns), arena)};
   search.tally.sums = arena_take(arena, cells, (outputs + 2) * sizeof(double));
-  search.counting = arena_take(arena, cells, sizeof(uint32_t));
+  search.cell_order = arena_take(arena, cells, sizeof(uint32_t));
   for (uint32_t i = 0; !arena->failed && i < cells; i++) {
-    search.counting[i] = i;
+    search.cell_order[i] = i;
     ((Term *)search.tally.sums)[i] = (Term){0, 0};
   }
   return search;
@@ -100,8 +100,9 @@ static void search_tallied(const void *context, Contest *contest,
   search_cells(&search->cells, contest, pass->column, filled);
 }
 
-// A pass that runs past its column has more than the node's weight on its left,
-// and scores nothing there. So one length serves all that the kernel bounds.
+// Weights are never negative, even those that an earlier node left behind. So a
+// pass that runs on past its column has all the node's weight on its left, and
+// scores nothing there, and one length serves all that the kernel bounds.
 static void search_batch(CodedSearch *search, Contest *contest,
                          const uint32_t *numbers, uint32_t count) {
   const Node *const node = &contest->node;
@@ -109,7 +110,8 @@ static void search_batch(CodedSearch *search, Contest *contest,
   const Term *const terms = (const Term *)tally->sums;
   tally_node(tally, contest, numbers, count);
 
-  // Passes for the kernel are listed from the middle up, and the rest down.
+  // Passes for the kernel, up to two a column, are listed from the middle up,
+  // and the rest down.
   Pass room[3 * BATCH];
   Pass *const middle = room + BATCH;
   Pass *low = middle;
@@ -118,7 +120,8 @@ static void search_batch(CodedSearch *search, Contest *contest,
   for (uint32_t j = 0; j < count; j++) {
     const Column *const column = column_of(contest, numbers[j]);
     const uint32_t first = tally->places[j].first_cell;
-    const Pass pass = {.slice = search->counting + first, .column = numbers[j]};
+    const Pass pass = {.slice = search->cell_order + first,
+                       .column = numbers[j]};
     if (node->outputs > 1 || column->unordered || column->distinct <= 2) {
       *--low = pass;
       low->bound = bound_by_cells(node, tally, first, column->distinct);

@@ -9,7 +9,7 @@
 typedef struct {
   CellSearch cells;
   Tally tally;
-  uint32_t *counting; // 0, 1, 2 and so on: the slice of a pass through cells
+  uint32_t *cell_order; // 0, 1, 2 and so on: the slice of a pass through cells
 } CodedSearch;
 
 // The most distinct values in a column that has cells, missing included.

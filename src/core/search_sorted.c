@@ -66,12 +66,15 @@ static inline Range allowed_cuts(const Contest *contest, const Pass *pass) {
   return left < min_leaf ? (Range){1, 0} : range;
 }
 
-// No cut falls between equal values.
-static inline bool parts_values(const Contest *contest, const Pass *pass,
-                                uint32_t below) {
-  return column_of(contest, pass->column)->distinct ==
-             contest->sample->training->columns.rows ||
-         value_at(contest, pass, below - 1) != value_at(contest, pass, below);
+// No cut falls between equal values. Nor does one count where the rounding of
+// many weights has hidden what is left on the right.
+static inline bool may_cut(const Contest *contest, const Pass *pass,
+                           uint32_t below, double left_weight) {
+  const Node *const node = &contest->node;
+  return node->weight - left_weight >= node->least_weight &&
+         (column_of(contest, pass->column)->distinct ==
+              contest->sample->training->columns.rows ||
+          value_at(contest, pass, below - 1) != value_at(contest, pass, below));
 }
 
 typedef struct {
@@ -108,7 +111,7 @@ static inline Cut scan_sums(const Contest *contest, const Pass *pass,
     const double square = left.sum * left.sum;
     const double product = left.weight * (node->weight - left.weight);
     if (RARELY(square > bar * product) && below >= range.first &&
-        parts_values(contest, pass, below)) {
+        may_cut(contest, pass, below, left.weight)) {
       best = (Cut){below, square / product, left.weight};
       if (bar >= enough || best.score > enough) {
         break;
@@ -189,7 +192,7 @@ static Cut scan_classes(const Contest *contest, const Pass *pass,
     const double rest = node.weight - sums.weight;
     if (RARELY(sums.squares * generous_weight >
                sums.weight * (sums.cross + purity * rest)) &&
-        below >= range.first && parts_values(contest, pass, below)) {
+        below >= range.first && may_cut(contest, pass, below, sums.weight)) {
       const double score = class_score(&node, left, sums.weight);
       if (score > bar) {
         best = (Cut){below, score, sums.weight};

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Which members count is random, so these choose by masks and never branch.
-static inline double times_flag(double value, uint64_t flag) {
+static inline double zero_unless_given(double value, uint64_t flag) {
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
   bits &= 0 - flag;
@@ -29,32 +29,40 @@ static void summarise_output(const Series *shared, size_t output) {
   double *const count = series.count + output * rows;
   double *const mean = series.mean + output * rows;
   double *const variance = series.variance + output * rows;
+  // Sums start from a row's first prediction, so that an offset costs nothing.
   for (size_t row = 0; row < rows; row++) {
-    count[row] = mean[row] = variance[row] = 0;
+    size_t cell = row;
+    while (cell < cells && !is_given(&series, cell, values[cell])) {
+      cell += rows;
+    }
+    mean[row] = cell < cells ? values[cell] : 0;
+    count[row] = variance[row] = 0;
   }
+  double *const offsets = variance;
   for (size_t first = 0; first < cells; first += rows) {
     for (size_t row = 0; row < rows; row++) {
       const uint64_t given =
           is_given(&series, first + row, values[first + row]);
-      count[row] += times_flag(1, given);
-      mean[row] += times_flag(values[first + row], given);
+      count[row] += zero_unless_given(1, given);
+      offsets[row] += zero_unless_given(values[first + row] - mean[row], given);
     }
   }
   for (size_t row = 0; row < rows; row++) {
-    mean[row] /= count[row] > 1 ? count[row] : 1;
+    mean[row] += offsets[row] / (count[row] > 1 ? count[row] : 1);
+    variance[row] = 0;
   }
   for (size_t first = 0; first < cells; first += rows) {
     for (size_t row = 0; row < rows; row++) {
       const double distance = values[first + row] - mean[row];
       variance[row] +=
-          times_flag(distance * distance,
-                     is_given(&series, first + row, values[first + row]));
+          zero_unless_given(distance * distance, is_given(&series, first + row,
+                                                          values[first + row]));
     }
   }
   for (size_t row = 0; row < rows; row++) {
     variance[row] /= count[row] > 2 ? count[row] - 1 : 1;
-    // Members that agree may still differ from their rounded mean.
-    if (sqrt(variance[row]) <= count[row] * DBL_EPSILON * fabs(mean[row])) {
+    // Members that agree may still differ in their last bits.
+    if (sqrt(variance[row]) <= 2 * DBL_EPSILON * fabs(mean[row])) {
       variance[row] = 0;
     }
   }
@@ -64,6 +72,17 @@ void summarise_series(const Series *series) {
   for (size_t output = 0; output < series->outputs; output++) {
     summarise_output(series, output);
   }
+}
+
+size_t list_varied(const Series *series, int32_t *varied, double *scale) {
+  size_t count = 0;
+  for (size_t i = 0; i < series->rows * series->outputs; i++) {
+    if (series->variance[i] > 0 && series->count[i] > 2) {
+      varied[count] = (int32_t)i + 1;
+      scale[count++] = 1 / sqrt(series->variance[i]);
+    }
+  }
+  return count;
 }
 
 void scale_series(const Series *shared, const int32_t *chosen,
@@ -76,8 +95,9 @@ void scale_series(const Series *shared, const int32_t *chosen,
       const size_t cell = member * rows + number % rows;
       const double value =
           series.values[number / rows * series.members * rows + cell];
-      *deviations++ = times_flag((value - series.mean[number]) * scale[i],
-                                 is_given(&series, cell, value));
+      *deviations++ =
+          zero_unless_given((value - series.mean[number]) * scale[i],
+                            is_given(&series, cell, value));
     }
   }
 }

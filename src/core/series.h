@@ -17,6 +17,10 @@ typedef struct {
 // exist.
 void summarise_series(const Series *series);
 
+// Lists the series (from 1) that have three predictions and vary, with the
+// scale that standardises each, and returns their number.
+size_t list_varied(const Series *series, int32_t *varied, double *scale);
+
 // Writes `chosen` series (from 1) x members: each prediction's distance from
 // its mean times its series' `scale`, or 0 where there is none.
 void scale_series(const Series *series, const int32_t *chosen,

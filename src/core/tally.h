@@ -25,16 +25,12 @@ typedef struct {
   double *sums;
 } Tally;
 
-// Without weights a cell's weight is its size, and any cell has a size of 1.
-static inline bool tracks_size(const Training *training) {
-  return training->response.weights != NULL && training->settings.min_leaf > 1;
-}
-
 // The cells' sizes follow the sums, where they are tracked.
 static inline double *tallied_sizes(const Tally *tally, size_t outputs) {
   return tally->sums + (outputs + 1) * tally->cells;
 }
 
+// Where every column is tried, a batch must be the next 64 coded ones in order.
 void tally_node(Tally *tally, const Contest *contest, const uint32_t *columns,
                 uint32_t count);
 

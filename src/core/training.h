@@ -22,4 +22,10 @@ typedef struct {
   double response_scale;
 } Training;
 
+// Must a cell's size be summed? Without weights it is the cell's weight, and
+// any cell that has rows meets a min_leaf of 1.
+static inline bool tracks_size(const Training *training) {
+  return training->response.weights != NULL && training->settings.min_leaf > 1;
+}
+
 #endif

@@ -157,3 +157,15 @@ test_that("a design that the jackknife does not fit is refused", {
   refused("`fraction`", fraction = 50)
   refused("two rows in each stratum", strata = mtcars$carb)
 })
+
+test_that("an offset in the response changes no standard error", {
+  set.seed(1)
+  x <- data.frame(a = runif(100))
+  y <- round(x$a + rnorm(100, sd = 0.1), 2)
+  errors <- function(y) {
+    set.seed(2)
+    fit <- bag(x, y, learner = learner_tree(max_leaves = 4), times = 500)
+    predict(fit, x[1:5, , drop = FALSE], se.fit = TRUE)$se.fit
+  }
+  expect_equal(errors(y + 1e12), errors(y), tolerance = 0.05)
+})

@@ -122,3 +122,49 @@ test_that("a chain thousands of splits deep grows and predicts", {
   expect_gt(max(tree_table(fit)$depth), 1000)
   expect_equal(unname(predict(fit, x)), y)
 })
+
+test_that("leaves whose rows all differ in class keep every share", {
+  x <- data.frame(a = rep(1:1000, each = 2))
+  y <- factor(rep_len(1:3, 2000))
+  shares <- rowsum(response_matrix(y), x$a)[x$a, ] / 2
+  expect_equal(
+    predict(single_tree(x, y), x, type = "prob"), shares,
+    ignore_attr = TRUE
+  )
+})
+
+test_that("a very light last row does not upset a large weighted node", {
+  skip_on_cran()
+  set.seed(1)
+  a <- sample(100, 1e6, TRUE)
+  y <- (a > 50) + rnorm(1e6)
+  weights <- c(1e-6, ifelse(a > 50, 1 / 3, 1)[-1])
+  a[1] <- 101
+  fit <- single_tree(data.frame(a), y, max_leaves = 2, weights = weights)
+  expect_equal(tree_table(fit)$cut[1], 50.5)
+})
+
+test_that("units decide no tie between a factor of many levels and the rest", {
+  set.seed(1)
+  x <- random_predictors(300)
+  x$many <- factor(sample(50, 300, TRUE))
+  y <- random_response(x, 0)
+  columns <- function(y) {
+    set.seed(2)
+    lapply(bag(x, y, times = 50)$members, `[[`, "column")
+  }
+  expect_identical(columns(y * 2.54), columns(y))
+})
+
+test_that("a tie over missing values goes one way, however many values", {
+  few <- data.frame(a = c(1, 2, 3, NA))
+  many <- rbind(few, data.frame(a = 4:40))
+  for (x in list(few, many)) {
+    fit <- bag(
+      x, rep_len(c(0, 1, 2, 1), nrow(x)),
+      learner = learner_tree(max_leaves = 2, min_split = 2),
+      resamples = list(1:4)
+    )
+    expect_equal(tree_table(fit)$cut[1], 1.5)
+  }
+})
