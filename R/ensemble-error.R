@@ -22,7 +22,8 @@
 #'   each case and a column for each member, and `NA` where there is none. For
 #'   `plot()`, a fit or a result of `ensemble_error()`.
 #' @param newdata A data frame of held-out rows, with the response, which after
-#'   `bag(x, y)` is a column `y`. `NULL` uses the out-of-bag errors.
+#'   `bag(x, y)` is a column `y`. They count equally. `NULL` uses the
+#'   out-of-bag errors, with the fit's weights.
 #' @param tolerance A number above 0: how near the limit is near enough, as a
 #'   share of it.
 #' @param variance,covariance Numeric vectors: v and c. With k members, c lies
@@ -171,9 +172,19 @@ fit_errors <- function(fit, task, bags, run) {
 
 encode_test_rows <- function(fit, newdata) {
   blueprint <- fit$task$blueprint
-  list(
-    x = encode_new(blueprint, newdata), y = encode_response(blueprint, newdata)
+  # Leaving such rows out would hide errors that the fit is sure to make.
+  refuse <- function(warning) {
+    stop_bagwise(
+      "level",
+      sub(", treated as missing", "", conditionMessage(warning), fixed = TRUE),
+      " To score such rows, fit to a factor that has all the levels."
+    )
+  }
+  y <- tryCatch(
+    encode_response(blueprint, newdata),
+    bagwise_warning_level = refuse
   )
+  list(x = encode_new(blueprint, newdata), y = y)
 }
 
 matrix_errors <- function(x, newdata) {

@@ -8,7 +8,7 @@
 #' @param formula. A formula with changes, as in [update.formula()].
 #' @param evaluate `TRUE` to fit again, or `FALSE` to give the call.
 #' @param ... For `update()`, named arguments of [bag()] to change; `NULL` takes
-#'   one back to its default. Otherwise it must be empty.
+#'   one back to its default. Otherwise it is not used.
 #' @return
 #' * `fitted()`: a vector of numbers or classes.
 #' * `residuals()`: a numeric vector. For classification, a matrix of each
@@ -77,6 +77,12 @@ coefficient_table <- function(fit) {
   values <- matrix(0, length(terms), length(each))
   owner <- rep(seq_along(each), lengths(each))
   values[cbind(match(names(found), terms), owner)] <- found
+  padded <- paste0(":", terms, ":")
+  for (i in seq_along(each)) {
+    for (part in attr(each[[i]], "unknown")) {
+      values[grepl(paste0(":", part, ":"), padded, fixed = TRUE), i] <- NA
+    }
+  }
   data.frame(
     term = terms, estimate = row_means(values),
     mc_se = row_mean_errors(values), sd = row_deviations(values),
@@ -115,61 +121,4 @@ formula.bagwise_fit <- function(x, ...) {
   expanded <- blueprint_formula(blueprint)
   expanded[[2]] <- written[[2]]
   expanded
-}
-
-#' @rdname bagwise_fit
-#' @export
-update.bagwise_fit <- function(
-    object,
-    formula., # nolint: object_name_linter. The name is update()'s.
-    ..., evaluate = TRUE) {
-  check_fit(object)
-  call <- as.list(object$call)
-  changes <- as.list(match.call(expand.dots = FALSE)$...)
-  if (sum(nzchar(names(changes))) < length(changes)) {
-    stop_bagwise("argument", "Name each argument of bag() to update.")
-  }
-  if (!missing(formula.)) {
-    changes$formula <- updated_formula(object, formula.)
-  }
-  call[names(changes)] <- changes
-  call <- call[!vapply(call, is.null, logical(1))]
-  lost <- vapply(call, function(code) {
-    as.character(lost_object) %in% all.names(code)
-  }, logical(1))
-  held <- intersect(names(call)[lost], c("learner", "aggregate"))
-  call[held] <- object[held]
-  lost[held] <- FALSE
-  if (any(lost)) {
-    stop_bagwise(
-      "argument",
-      "Give ", enumerate(quote_name(names(call)[lost])), " again: the fit ",
-      "does not keep objects that were put into its call, as by do.call()."
-    )
-  }
-  if (!check_flag(evaluate)) {
-    return(as.call(call))
-  }
-  # The caller may see another package's bag(), or none.
-  call[[1]] <- quote(bagwise::bag)
-  eval(as.call(call), parent.frame())
-}
-
-updated_formula <- function(fit, changes) {
-  check_class(changes, "formula", "a formula", name = "formula.")
-  if (!"formula" %in% names(fit$call)) {
-    stop_bagwise(
-      "argument",
-      "This fit was made from `x` and `y`, so update those, not a formula."
-    )
-  }
-  written <- fit$task$blueprint$formula
-  same_response <- length(changes) == 2 || identical(changes[[2]], quote(.))
-  if (same_response && "." %in% all.names(written[[3]])) {
-    # update.formula() needs `.` spelled out, and fails on thousands of terms.
-    rhs <- changes[[length(changes)]]
-    rhs <- do.call(substitute, list(rhs, list(. = written[[3]])))
-    return(call("~", written[[2]], rhs))
-  }
-  strip_objects(stats::update.formula(formula(fit), changes))
 }

@@ -54,6 +54,9 @@ freeze_call <- function(expr, columns, n, env, whole = TRUE) {
   if (call_name(expr) == "cut") {
     return(freeze_cut(expr, columns, env))
   }
+  if (call_name(expr) %in% c("factor", "ordered")) {
+    return(freeze_factor(expr, columns, env))
+  }
   if (!whole && model_can_freeze(expr)) {
     return(expr)
   }
@@ -125,6 +128,17 @@ freeze_cut <- function(expr, columns, env) {
   breaks <- seq(ends[1], ends[2], length.out = count + 1)
   matched$breaks <- c(-Inf, breaks[-c(1, length(breaks))], Inf)
   matched
+}
+
+# factor(x, labels = ) pairs its labels with the values that are present.
+freeze_factor <- function(expr, columns, env) {
+  matched <- match.call(factor, expr)
+  x <- try_call(matched$x, columns, env)
+  if (is.null(matched$labels) || !is.null(matched$levels) || is.null(x)) {
+    return(expr)
+  }
+  expr$levels <- levels(factor(x))
+  expr
 }
 
 # Tries the frozen call on a few rows alone, and on a part in reverse. rank(x)

@@ -158,8 +158,8 @@ conform_column <- function(value, prototype, name) {
 }
 
 conform_type <- function(value, prototype, name) {
-  if (inherits(prototype, "Date")) {
-    value <- read_iso_dates(value)
+  if (inherits(prototype, "Date") && is_category(value)) {
+    value <- read_iso_dates(as.character(value))
   }
   if (describe_type(value) != describe_type(prototype)) {
     # R gives a lone NA, and a column of blank cells, whatever type it likes.
@@ -206,6 +206,8 @@ is_blank <- function(value) {
 stop_changed_type <- function(value, prototype, name) {
   odd <- if (is_category(value) && is.null(prototype)) {
     not_numbers(tidy_labels(unique(as.character(value))))
+  } else if (is_category(value) && inherits(prototype, "Date")) {
+    not_iso_dates(unique(value))
   }
   stop_bagwise(
     "type",

@@ -39,6 +39,8 @@ describe_value <- function(value) {
     "a function"
   } else if (is.object(value) || !is.atomic(value)) {
     paste0("an object of class ", quote_text(class(value)[1]))
+  } else if (is.matrix(value)) {
+    paste("a", mode(value), "matrix of", nrow(value), "by", ncol(value))
   } else if (length(value) != 1) {
     paste("a", mode(value), "vector of length", length(value))
   } else if (is.character(value)) {

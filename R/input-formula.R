@@ -20,6 +20,10 @@ expand_formula <- function(rhs, dot, column_names) {
   )
 }
 
+term_labels <- function(terms) {
+  as.character(unique(unlist(terms)))
+}
+
 call_name <- function(expr) {
   head <- if (is.call(expr)) expr[[1]]
   if (is.call(head) && identical(head[[1]], quote(`::`))) {
@@ -128,10 +132,7 @@ cross_terms <- function(left, right) {
   count <- as.double(length(left)) * length(right) - choose(shared + 1, 2)
   check_limit("interactions", count, "The formula")
   pairs <- Map(c, rep(left, each = length(right)), rep(right, length(left)))
-  unique(lapply(pairs, function(labels) {
-    labels <- unique(labels)
-    labels[order(enc2utf8(labels), method = "radix")]
-  }))
+  unique(lapply(pairs, function(labels) sort_text(unique(labels))))
 }
 
 raise_terms <- function(terms, expr) {
@@ -148,7 +149,7 @@ raise_terms <- function(terms, expr) {
 
 # A formula for an R model: `.` spelled out, and each constant in its place.
 blueprint_formula <- function(blueprint) {
-  labels <- unique(unlist(blueprint$terms))
+  labels <- term_labels(blueprint$terms)
   variables <- lapply(labels, as.name)
   variables[match(names(blueprint$calls), labels)] <- blueprint$calls
   join <- function(operator, parts) {

@@ -16,8 +16,9 @@
 #' | Numeric matrix | One predictor for each of its columns |
 #' | List, complex, raw | An error |
 #'
-#' Spaces around a label are ignored, and a blank label is missing. The level
-#' that [addNA()] makes is a category. Text is sorted by code point, so a fit is
+#' Spaces around a label are ignored, and a blank label is missing, except
+#' in a column of one label and blanks, where the blanks are a second category.
+#' So is the level that [addNA()] makes. Text is sorted by code point, so a fit is
 #' the same in every locale. A missing predictor never costs a row. Rows with a
 #' missing response are left out, with a message, and so are rows of weight 0,
 #' without one.
@@ -28,8 +29,9 @@
 #'   `weights` or `groups`, blank columns, and identifiers: categories with
 #'   another label in each of over 20 rows, and the row numbers that
 #'   [write.csv()] saves. Add one back with `+`.
-#' * The `x, y` call also leaves out blank columns and identifiers, and refuses
-#'   a column of `x` that equals `y`.
+#' * The `x, y` call leaves out the same columns, and refuses a column of `x`
+#'   that equals `y`.
+#' * A call, such as `as.integer(g)`, sees text and levels as you gave them.
 #' * Predictors come from `data`. Constants and functions may come from the
 #'   workspace, and the fit keeps its own copy of them.
 #' * Terms such as `scale(x)`, `poly(x, 2)`, `cut(x, 3)` and `I(x - mean(x))`

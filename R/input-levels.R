@@ -14,8 +14,12 @@ tidy_labels <- function(labels) {
 # The label of the level that addNA() makes, which is a category like any other.
 missing_level <- "<NA>"
 
-# Text or a factor, as a factor with tidy labels. A factor keeps its order. Text
-# is sorted by code point, so that a fit is the same in every locale.
+# By code point, so that a fit is the same in every locale.
+sort_text <- function(text) {
+  text[order(enc2utf8(text), method = "radix")]
+}
+
+# Text or a factor, as a factor with tidy labels. A factor keeps its order.
 as_categories <- function(value, name) {
   raw <- if (is.factor(value)) levels(value) else unique(value)
   check_encoding(raw, name)
@@ -30,7 +34,7 @@ as_categories <- function(value, name) {
     }
     places <- as.integer(value)
   } else {
-    levels <- levels[order(enc2utf8(levels), method = "radix")]
+    levels <- sort_text(levels)
     places <- match(value, raw)
   }
   new_factor(match(labels, levels)[places], levels, is.ordered(value))
@@ -48,6 +52,14 @@ drop_unused_levels <- function(value) {
   new_factor(cumsum(used)[as.integer(value)], levels(value)[used])
 }
 
+# In a column of "yes" and blanks, the blanks are all that it has to say.
+keep_blanks_of_flag <- function(value) {
+  if (nlevels(value) != 1 || !anyNA(value) || levels(value) == missing_level) {
+    return(value)
+  }
+  new_factor(2L - is.na(value), c(missing_level, levels(value)))
+}
+
 match_levels <- function(value, prototype, name) {
   levels <- attr(prototype, "levels")
   raw <- if (is.factor(value)) levels(value) else unique(unclass(value))
@@ -60,9 +72,7 @@ match_levels <- function(value, prototype, name) {
     found[odd] <- match(labels, tidy_labels(levels))
     warn_unseen(raw[odd][is.na(found[odd]) & !is.na(labels)], levels, name)
     codes <- found[places]
-    if (missing_level %in% levels) {
-      codes[is.na(raw)[places] | is.na(places)] <- match(missing_level, levels)
-    }
+    codes[is.na(codes)] <- match(missing_level, levels)
   }
   new_factor(codes, levels, is.ordered(prototype))
 }

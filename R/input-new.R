@@ -29,8 +29,8 @@ encode_new <- function(blueprint, newdata) {
       evaluate_call, blueprint$calls, labels,
       MoreArgs = list(columns, table$n, environment(blueprint$formula))
     )
-    values <- conform_columns(values, blueprint$predictors[labels])
     columns <- c(columns, values)[names(blueprint$predictors)]
+    columns <- conform_columns(columns, blueprint$predictors)
   }
   bind_columns(columns, table$n)
 }

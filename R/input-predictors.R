@@ -2,7 +2,7 @@
 
 # The columns that the predictors need.
 formula_inputs <- function(model, table, env) {
-  labels <- as.character(unique(unlist(model$terms)))
+  labels <- term_labels(model$terms)
   called <- Map(
     call_inputs, model$calls, names(model$calls),
     MoreArgs = list(table, env)
@@ -47,8 +47,19 @@ as_double_matrix <- function(x) {
 }
 
 learn_predictors <- function(inputs, model, rows, n, features) {
-  labels <- as.character(unique(unlist(model$terms)))
-  inputs <- read_inputs(inputs, labels, rows)
+  labels <- term_labels(model$terms)
+  inputs <- read_columns(inputs)
+  is_bare <- names(inputs) %in% labels
+  bare <- read_bare_columns(inputs[is_bare], rows)
+  # A call sees a column as the user gave it, with its own text and levels. An
+  # R model has one table for both, in which a bare term cannot be text.
+  as_given <- names(inputs) %in% call_variables(model$calls)
+  if (!features) {
+    as_given[as_given] <- !is_bare[as_given] |
+      !vapply(inputs[as_given], is.character, NA)
+  }
+  inputs[as_given] <- lapply(inputs[as_given], take_rows, rows)
+  inputs[!as_given] <- bare[!as_given[is_bare]]
   learned <- Map(
     learn_call, model$calls, names(model$calls),
     MoreArgs = list(inputs, n, environment(model$formula), features)
@@ -59,7 +70,7 @@ learn_predictors <- function(inputs, model, rows, n, features) {
       categories <- as_categories(values[[label]], label)
       values[[label]] <- drop_unused_levels(categories)
     }
-    predictors <- c(inputs, values)[labels]
+    predictors <- c(bare, values)[labels]
     check_table_size(n, sum(column_widths(predictors)), "The encoded table")
   } else {
     predictors <- inputs <- factors_for_model(inputs, model$calls, values)
@@ -71,33 +82,33 @@ learn_predictors <- function(inputs, model, rows, n, features) {
   )
 }
 
-# `labels` are the variables of the formula, which may be bare columns.
-read_inputs <- function(inputs, labels, rows) {
-  inputs <- read_columns(inputs)
+call_variables <- function(calls) {
+  unlist(lapply(calls, free_variables), use.names = FALSE)
+}
+
+read_bare_columns <- function(columns, rows) {
   # Text is judged on all rows: a stray "Total" spoils a column of numbers even
-  # if its row is left out. Text that only calls use stays text, for nchar().
-  bare <- names(inputs) %in% labels
-  for (j in which(!is_plain(inputs))) {
-    if (bare[j]) {
-      inputs[[j]] <- read_iso_dates(inputs[[j]])
-    }
-    if (is.factor(inputs[[j]]) || is.character(inputs[[j]]) && bare[j]) {
-      inputs[[j]] <- read_categories(inputs[[j]], names(inputs)[j])
+  # if its row is left out.
+  special <- which(!is_plain(columns))
+  for (j in special) {
+    columns[[j]] <- read_iso_dates(columns[[j]])
+    if (is_category(columns[[j]])) {
+      columns[[j]] <- read_categories(columns[[j]], names(columns)[j])
     }
   }
   if (!is.null(rows)) {
-    inputs <- lapply(inputs, take_rows, rows)
+    columns <- lapply(columns, take_rows, rows)
   }
-  for (j in which(!is_plain(inputs))) {
-    inputs[[j]] <- drop_unused_levels(inputs[[j]])
+  for (j in special) {
+    columns[[j]] <- keep_blanks_of_flag(drop_unused_levels(columns[[j]]))
   }
-  inputs
+  columns
 }
 
 # An R model needs a factor in s(x, by = g) and factor(g), but text in nchar(g).
 factors_for_model <- function(inputs, calls, values) {
   computed <- !vapply(values, function(v) is.null(v) || is.factor(v), NA)
-  as_text <- unlist(lapply(calls[computed], free_variables))
+  as_text <- call_variables(calls[computed])
   for (name in setdiff(names(Filter(is.character, inputs)), as_text)) {
     inputs[[name]] <- as_categories(inputs[[name]], name)
   }

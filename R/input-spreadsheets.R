@@ -74,8 +74,8 @@ text_in_row <- function(columns, row) {
 }
 
 # write.csv() saves row numbers, which give the response away in a sorted file.
-# Gives the name of their column, or NULL. A subset of the rows keeps their
-# numbers as row names; readr drops those, but its name is unmistakable.
+# Gives the name of their column, or NULL. Rows may have been filtered or sorted,
+# before or after saving.
 row_number_column <- function(table) {
   name <- names(table$columns)[1]
   if (length(table$columns) < 3 || !name %in% c("X", "...1")) {
@@ -83,12 +83,14 @@ row_number_column <- function(table) {
   }
   value <- table$columns[[1]]
   numbers <- if (is.null(table$row_names)) seq_len(table$n) else table$row_names
-  counts_rows <- if (name == "X") {
-    identical(value, numbers)
-  } else {
-    is.numeric(value) && !anyDuplicated(value) && isTRUE(all(value %% 1 == 0))
-  }
-  if (counts_rows) name
+  # readr's name is unmistakable, but X may be a coordinate.
+  likely <- name != "X" || table$n > few_labels && !"Y" %in% names(table$columns)
+  if (identical(value, numbers) || likely && are_distinct_counts(value)) name
+}
+
+are_distinct_counts <- function(value) {
+  is.numeric(value) && isTRUE(all(value >= 0 & value %% 1 == 0)) &&
+    !anyDuplicated(value)
 }
 
 # `rows` are the rows with a response, and `y` is that response.

@@ -26,8 +26,7 @@ encode_formula <- function(formula, data, columns = list(), features = TRUE) {
   response <- locate_response(formula[[2]], open_table(data, "data"), env)
   table <- response$table
   known <- names(table$columns)
-  roles <- lapply(columns[c("weights", "groups")], attr, "bagwise_column")
-  dot <- known[!known %in% c(response$holders, unlist(roles))]
+  dot <- known[!known %in% c(response$holders, design_columns(columns))]
   # A column that the formula names is wanted, or removed, whatever it holds.
   named <- all.vars(formula[[3]])
   if ("." %in% named) {
@@ -43,11 +42,17 @@ encode_formula <- function(formula, data, columns = list(), features = TRUE) {
   build_task(table, model, response$variables, columns, features)
 }
 
+# The columns that were named as `weights` or `groups`, and are no predictors.
+design_columns <- function(columns) {
+  unlist(lapply(columns[c("weights", "groups")], attr, "bagwise_column"))
+}
+
 # `trusted` is for data that the package made, whose y may equal a column of x.
 encode_xy <- function(x, y, columns = list(), features = TRUE,
                       trusted = FALSE) {
   x <- vector_as_table(x)
-  direct <- features && is_number_matrix(x)
+  reserved <- design_columns(columns)
+  direct <- features && is_number_matrix(x) && length(reserved) == 0
   table <- if (direct) matrix_outline(x) else open_table(x, "x")
   known <- if (direct) table$names else names(table$columns)
   locate_columns(known, known, table)
@@ -63,7 +68,7 @@ encode_xy <- function(x, y, columns = list(), features = TRUE,
     suspects <- if (direct) suspect_columns(x, y, known) else table$columns
     check_not_in_x(y, suspects)
   }
-  used <- if (direct) known else usable_columns(known, table)
+  used <- if (direct) known else usable_columns(setdiff(known, reserved), table)
   response <- make.unique(c(known, "y"))[length(known) + 1]
   table$columns[[response]] <- y
   model <- list(

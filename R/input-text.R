@@ -22,9 +22,9 @@ read_categories <- function(value, name, response = FALSE) {
   declared <- is.factor(value)
   fault <- c(
     if (!declared || length(labels) > few_labels) {
-      explain_numbers(labels, declared)
+      counts <- tabulate(categories, length(labels))
+      c(explain_numbers(labels, counts, declared), explain_dates(labels))
     },
-    if (!declared) explain_dates(labels),
     explain_case(labels, declared), if (response) explain_markers(labels)
   )
   if (length(fault) > 0 && declared) {
@@ -74,13 +74,14 @@ few_labels <- 20
 # The labels of a short scale: "3", "3+", "< 18" and "18-24".
 count_or_band <- "^([<>]=? ?)?-?\\d+(\\+| ?- ?\\d+)?$"
 
-explain_numbers <- function(labels, declared) {
+explain_numbers <- function(labels, counts, declared) {
   digits <- "[.,]?\\d[\\d.,'\\h]*([eE][-+]?\\d+)?"
   mark <- "[^\\p{L}\\d]{0,4}"
   unit <- if (length(labels) > few_labels) "([^\\d]{1,8}[23]?)?"
   pattern <- paste0("^", mark, "(\\p{Lu}{3}\\h)?", digits, mark, unit, "$")
   numeric <- grepl(pattern, labels, perl = TRUE)
-  if (sum(numeric) <= length(labels) / 2) {
+  nearly_all_rows <- sum(counts[numeric]) > 0.9 * sum(counts)
+  if (sum(numeric) <= length(labels) / 2 && !nearly_all_rows) {
     return(NULL)
   }
   odd <- not_numbers(c(labels[!numeric], labels[numeric]))
@@ -122,17 +123,21 @@ read_iso_dates <- function(value) {
   if (!is.character(value)) {
     return(value)
   }
-  pattern <- "^\\s*(\\d{4}-\\d\\d-\\d\\d)?\\s*$"
-  fits <- function(text) {
-    all(grepl(pattern, text, useBytes = TRUE) | is.na(text))
-  }
-  if (!fits(utils::head(value, few_labels)) || !fits(value)) {
+  readable <- function(text) length(not_iso_dates(text)) == 0
+  if (!readable(utils::head(value, few_labels)) || !readable(unique(value))) {
     return(value)
   }
-  labels <- tidy_labels(value)
-  dates <- as.Date(labels, "%Y-%m-%d")
-  read <- !is.na(dates)
-  if (any(read) && all(read | is.na(labels))) dates else value
+  dates <- as.Date(tidy_labels(value), "%Y-%m-%d")
+  if (all(is.na(dates))) value else dates
+}
+
+not_iso_dates <- function(text) {
+  labels <- tidy_labels(text)
+  read <- grepl("^\\d{4}-\\d\\d-\\d\\d$", labels, useBytes = TRUE)
+  if (any(read)) {
+    read[read] <- !is.na(as.Date(labels[read], "%Y-%m-%d"))
+  }
+  labels[!read & !is.na(labels)]
 }
 
 explain_dates <- function(labels) {
@@ -141,12 +146,21 @@ explain_dates <- function(labels) {
     "\\d{1,2}[- ]\\p{L}{3,9}[- ]\\d{2,4}|\\p{L}{3,9} \\d{1,2}, \\d{4})"
   )
   dates <- labels[grepl(pattern, labels, perl = TRUE)]
-  if (length(dates) > length(labels) / 2) {
-    paste0(
-      " is text, but holds dates or times, such as ", quote_text(dates[1]),
-      ". Convert it with as.Date() or as.POSIXct()."
-    )
+  if (length(dates) <= length(labels) / 2) {
+    return(NULL)
   }
+  odd <- not_iso_dates(labels)
+  if (length(odd) %in% seq_len(length(labels) / 2)) {
+    return(paste0(
+      " is text, but holds dates, apart from values such as ",
+      quote_text(odd[1]), ". Correct those or, if they mark a missing value, ",
+      "name them in read.csv()'s `na.strings`."
+    ))
+  }
+  paste0(
+    " is text, but holds dates or times, such as ", quote_text(dates[1]),
+    ". Convert it with as.Date() or as.POSIXct()."
+  )
 }
 
 explain_case <- function(labels, declared) {

@@ -1,15 +1,21 @@
 # The tables that an R model sees: its resample, and new rows to match.
 
 # What all members share. `levels` has the labels present for each factor,
-# whether it is a column or is made by a call such as factor(cyl).
+# whether it is a column or is made by a call such as factor(cyl). The columns
+# in `whole_levels` keep even those that a resample lacks.
 model_recipe <- function(learner, task) {
   blueprint <- task$blueprint
   frame <- task$x
   env <- environment(blueprint$formula)
   predictors <- unclass(frame)[blueprint$names]
   made <- lapply(blueprint$calls, try_call, frame, env)
-  is_text <- function(value) is.factor(value) || is.character(value)
-  categories <- c(Filter(is.factor, predictors), Filter(is_text, made))
+  # The model itself reads the g of (1 | g), but as.integer(g) needs all levels.
+  syntax <- vapply(blueprint$calls, is_model_syntax, NA, frame, env)
+  read <- c(term_labels(blueprint$terms), call_variables(blueprint$calls[syntax]))
+  categories <- c(
+    Filter(is.factor, predictors[names(predictors) %in% read]),
+    Filter(is_category, made)
+  )
   response <- blueprint$response
   formula <- blueprint_formula(blueprint)
   list(
@@ -19,6 +25,7 @@ model_recipe <- function(learner, task) {
     settings = suited_settings(learner, task$y),
     complete = length(blueprint$calls) == 0 && !anyNA(frame, recursive = TRUE),
     levels = lapply(categories, present_levels),
+    whole_levels = call_variables(blueprint$calls[!syntax]),
     gappy = if (learner$impute) names(Filter(anyNA, predictors)),
     response = if (is.null(response$call)) response$label
   )
@@ -55,7 +62,7 @@ model_resample <- function(recipe, rows) {
     present_levels(category_values(label, data, recipe$blueprint))
   })
   names(seen) <- names(recipe$levels)
-  for (label in names(seen)) {
+  for (label in setdiff(names(seen), recipe$whole_levels)) {
     data <- keep_levels(data, label, seen[[label]])
   }
   classes <- if (!is.null(recipe$y)) present_levels(recipe$y[rows])
@@ -133,7 +140,9 @@ model_newdata <- function(member, data, gappy) {
     values <- category_values(label, data, recipe$blueprint)
     if (!identical(levels(values), known[[label]])) {
       answered <- answered & (is.na(values) | values %in% known[[label]])
-      data <- keep_levels(data, label, known[[label]])
+      if (!label %in% recipe$whole_levels) {
+        data <- keep_levels(data, label, known[[label]])
+      }
     }
   }
   if (!all(answered)) {

@@ -15,7 +15,8 @@
 #'   two classes, the full logistic one.
 #' * Levels that a resample lacks are dropped, and the member abstains on rows
 #'   that have them. A factor with one level left is taken out of that member's
-#'   formula. A resample of one class predicts that class.
+#'   formula. A resample of one class predicts that class. So a factor's own
+#'   [contrasts()] are not kept: set `options(contrasts = )`.
 #' * Unless you say otherwise, [glm()] gets `family = "binomial"` for classes,
 #'   and `nnet::nnet()` gets `linout = TRUE` for numbers outside 0 to 1.
 #' * The formula names columns, and has one response. For [nls()] or a response
@@ -184,6 +185,12 @@ suited_settings <- function(learner, y) {
       "learner_linear() or, for two of them, `learner = glm`."
     )
   }
+  if (nlevels(drop_unused_levels(y)) > 2 && learner$label == "stats::glm()") {
+    stop_bagwise(
+      "learner",
+      "`learner = glm` takes two classes. For more, use nnet::multinom."
+    )
+  }
   given <- c(names(learner$settings), names(learner$values))
   settings <- switch(learner$label,
     "stats::glm()" = if (is.factor(y)) list(family = "binomial"),
@@ -238,53 +245,4 @@ present_model <- function(learner, member, task, counts) {
   )
   restore_resample(whole$scope, member$store, member$index)
   whole$model
-}
-
-#' @rawNamespace S3method(member_coefficients, bagwise_model, model_coef)
-model_coef <- function(learner, member) {
-  model <- member$model
-  # The signs and order of hidden units and of discriminants are arbitrary.
-  if (inherits(model, c("nnet", "lda")) && !inherits(model, "multinom")) {
-    return(NULL)
-  }
-  values <- tryCatch(stats::coef(model), error = function(error) NULL)
-  if (!is.null(rownames(values)) && !is.null(colnames(values))) {
-    values <- flatten_coefficients(t(values))
-  }
-  if (!is.numeric(values) || is.null(names(values))) {
-    return(NULL)
-  }
-  recipe <- member$store$recipe
-  for (label in names(member$levels)) {
-    values <- mask_factor(values, label, member$levels[[label]], recipe)
-  }
-  values
-}
-
-# A level that the resample lacked has no coefficient. Without the first level,
-# or under contrasts that mix levels, the others change their meaning too.
-mask_factor <- function(values, label, seen, recipe) {
-  all_levels <- recipe$levels[[label]]
-  prefix <- label
-  if (!label %in% names(recipe$blueprint$calls)) {
-    prefix <- deparse(as.name(label), backtick = TRUE)
-  }
-  ordered <- is.ordered(recipe$frame[[label]])
-  whole <- factor(all_levels, all_levels, ordered = ordered)
-  suffixes <- colnames(stats::contrasts(whole), do.NULL = FALSE, prefix = "")
-  if (all_levels[1] %in% seen && identical(suffixes, all_levels[-1])) {
-    values[paste0(prefix, setdiff(all_levels, seen))] <- NA
-  } else if (any(lengths(recipe$blueprint$terms) > 1)) {
-    values[union(names(values), paste0(prefix, suffixes))] <- NA
-  } else {
-    intercept <- intersect("(Intercept)", names(values))
-    values[c(intercept, paste0(prefix, suffixes))] <- NA
-  }
-  values
-}
-
-# A terms x classes matrix as a vector named "class:term".
-flatten_coefficients <- function(values) {
-  classes <- colnames(values)[col(values)]
-  stats::setNames(c(values), paste0(classes, ":", rownames(values)))
 }

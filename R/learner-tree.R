@@ -22,7 +22,8 @@
 #'   side.
 #' * **Ties.** Gains within about 1e-12 of the node's impurity count as equal,
 #'   so the units of the response decide nothing. Between predictors a tie is
-#'   broken at random, and within one the lowest cut wins.
+#'   broken at random, and within one the lowest cut wins, after missing
+#'   values have been tried on the right and then on the left.
 #'
 #' One seed gives the same trees for any number of threads. Where the processor
 #' has AVX2, the inner loops use it; `options(bagwise.kernel = "portable")`

@@ -115,7 +115,11 @@ training_data <- function(fit, data, env) {
   same <- length(dim(data)) == 2 && nrow(data) == task$n_data && {
     x <- encode_new(task$blueprint, data[task$rows, , drop = FALSE])
     fitted <- if (is.data.frame(x)) task$x[names(x)] else task$x
-    isTRUE(all.equal(x, fitted, check.attributes = FALSE))
+    y <- task$y
+    if (has_response(fit, data)) {
+      y <- encode_response(task$blueprint, data[task$rows, , drop = FALSE])
+    }
+    isTRUE(all.equal(list(x, y), list(fitted, task$y), check.attributes = FALSE))
   }
   if (!same) {
     stop_bagwise(

@@ -21,8 +21,9 @@ way.
 }
 
 
-Spaces around a label are ignored, and a blank label is missing. The level
-that \code{\link[=addNA]{addNA()}} makes is a category. Text is sorted by code point, so a fit is
+Spaces around a label are ignored, and a blank label is missing, except
+in a column of one label and blanks, where the blanks are a second category.
+So is the level that \code{\link[=addNA]{addNA()}} makes. Text is sorted by code point, so a fit is
 the same in every locale. A missing predictor never costs a row. Rows with a
 missing response are left out, with a message, and so are rows of weight 0,
 without one.
@@ -35,8 +36,9 @@ without one.
 \code{weights} or \code{groups}, blank columns, and identifiers: categories with
 another label in each of over 20 rows, and the row numbers that
 \code{\link[=write.csv]{write.csv()}} saves. Add one back with \code{+}.
-\item The \verb{x, y} call also leaves out blank columns and identifiers, and refuses
-a column of \code{x} that equals \code{y}.
+\item The \verb{x, y} call leaves out the same columns, and refuses a column of \code{x}
+that equals \code{y}.
+\item A call, such as \code{as.integer(g)}, sees text and levels as you gave them.
 \item Predictors come from \code{data}. Constants and functions may come from the
 workspace, and the fit keeps its own copy of them.
 \item Terms such as \code{scale(x)}, \code{poly(x, 2)}, \code{cut(x, 3)} and \code{I(x - mean(x))}

@@ -23,7 +23,8 @@ each case and a column for each member, and \code{NA} where there is none. For
 \item{...}{Settings of the plot's frame, such as \code{main}, \code{ylim} or \code{log}.}
 
 \item{newdata}{A data frame of held-out rows, with the response, which after
-\code{bag(x, y)} is a column \code{y}. \code{NULL} uses the out-of-bag errors.}
+\code{bag(x, y)} is a column \code{y}. They count equally. \code{NULL} uses the
+out-of-bag errors, with the fit's weights.}
 
 \item{tolerance}{A number above 0: how near the limit is near enough, as a
 share of it.}

@@ -56,7 +56,8 @@ saw follows that node's missing values or, if it had none, its heavier
 side.
 \item \strong{Ties.} Gains within about 1e-12 of the node's impurity count as equal,
 so the units of the response decide nothing. Between predictors a tie is
-broken at random, and within one the lowest cut wins.
+broken at random, and within one the lowest cut wins, after missing
+values have been tried on the right and then on the left.
 }
 
 One seed gives the same trees for any number of threads. Where the processor

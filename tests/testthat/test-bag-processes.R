@@ -34,9 +34,11 @@ test_that("Ctrl-C stops a fit, a prediction or a simulation, and R goes on", {
     }
     before <- next_call()
     fit <- bag(x[1:50, ], y[1:50], times = 10000)
+    g <- gl(1000, 4)
     many <- x[rep(1:5000, 200), ]
     c(
       trees = interrupted(bag(x, y, learner_tree(max_leaves = 20), 1e5)),
+      seems_small = interrupted(bag(data.frame(g), g, times = 5)),
       models = interrupted(bag(x, y, lm, times = 1e5)),
       prediction = interrupted(predict(fit, many)),
       simulation = interrupted(

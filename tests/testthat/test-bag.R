@@ -128,3 +128,13 @@ test_that("grouped out-of-bag error is the error on new groups", {
   expect_equal(ratios[["grouped"]], 1, tolerance = 0.12)
   expect_lt(ratios[["ungrouped"]], 0.5)
 })
+
+test_that("columns of x that are named as weights or groups do not predict", {
+  x <- data.frame(a = sin(1:40), id = rep(1:10, 4), w = 1:40)
+  y <- cos(1:40)
+  expected <- small_bag(y ~ ., cbind(x, y), weights = w, groups = id)
+  for (table in list(x, as.matrix(x))) {
+    fit <- small_bag(table, y, weights = "w", groups = "id")
+    expect_identical(predict(fit, x["a"]), predict(expected, x["a"]))
+  }
+})

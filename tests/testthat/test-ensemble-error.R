@@ -73,3 +73,10 @@ test_that("faulty errors get a message that names the cause", {
   whole <- bag(dist ~ speed, cars, times = 3, replace = FALSE, fraction = 1)
   expect_error(ensemble_error(whole), "out of bag.*`newdata`")
 })
+
+test_that("rows of a class that the fit cannot predict are not left out", {
+  two <- iris[1:100, ]
+  fit <- small_bag(Species ~ ., droplevels(two))
+  expect_error(ensemble_error(fit, iris), "virginica.*all the levels")
+  expect_gt(ensemble_error(small_bag(Species ~ ., two), iris)$c, 0.6)
+})

@@ -56,3 +56,12 @@ test_that("rpart takes terms with constants from the training rows", {
     expect_equal(predict(fit, d[c(2, 59), ]), c(0, 10))
   }
 })
+
+test_that("factor() with labels keeps the levels that they belong to", {
+  d <- transform(mtcars, gears = factor(am, labels = c("auto", "manual")))
+  expect_identical(
+    refit(factor(am, labels = c("auto", "manual")) ~ wt, d), refit(gears ~ wt, d)
+  )
+  fit <- small_bag(mpg ~ factor(am, labels = c("auto", "manual")), d)
+  expect_identical(predict(fit, d[1, ]), refit(mpg ~ gears, d)[1])
+})

@@ -69,7 +69,9 @@ test_that("saved row numbers are left out, also from some of the rows", {
     }
   }
   expect_identical(predict(bag(y ~ . + X, saved), saved[c(1, 60), ]), c(0, 10))
-  expect_silent(bag(y ~ ., transform(saved, X = rev(X)), times = 1))
+  filtered_first <- transform(saved, X = rev(2L * X))
+  expect_message(bag(y ~ ., filtered_first, times = 1), "row numbers")
+  expect_silent(bag(y ~ ., transform(filtered_first, Y = x), times = 1))
 })
 
 test_that("predicted classes can be compared with a padded response", {
@@ -136,4 +138,19 @@ test_that("bands, short scales and plot codes are categories", {
     fit <- expect_silent(seeded_bag(y ~ ., d, times = 3))
     expect_equal(predict(fit, d), d$y)
   }
+})
+
+test_that("the cell that spoils a column of dates or of 0 and 1 is named", {
+  d <- data.frame(day = format(as.Date("2024-02-01") + 1:40), y = 1:40)
+  fit <- small_bag(y ~ day, d)
+  expect_identical(
+    predict(fit, transform(d, day = factor(day))), predict(fit, d)
+  )
+  expect_warning(bag(y ~ day, transform(d, day = factor(day))), "holds dates")
+  d$day[5] <- "n/a"
+  expect_error(bag(y ~ day, d), "apart from values such as \"n/a\"")
+  expect_error(predict(fit, d), "such as \"n/a\"")
+
+  flags <- data.frame(x = 1:40, y = c("-", "x", rep(0:1, 19)))
+  expect_error(bag(y ~ x, flags), "mostly numbers")
 })

@@ -38,7 +38,9 @@ test_that("a logistic glm gives probabilities, for any kind of response", {
     })
     expect_equal(unname(predict(fit, table, type = "prob")[, 2]), expected)
   }
-  expect_error(bag(Species ~ Sepal.Width, iris, logistic), "name no class")
+  expect_error(bag(Species ~ Sepal.Width, iris, logistic), "takes two classes")
+  own <- function(formula, data) glm(formula, binomial, data)
+  expect_error(bag(Species ~ Sepal.Width, iris, own), "name no class")
 })
 
 test_that("a Poisson glm predicts counts, with its offset", {

@@ -120,3 +120,11 @@ test_that("caret, ranger and randomForest work beside us", {
   }, list(peers))
   expect_identical(found, list(theirs = TRUE, ours = TRUE, shared = "bag"))
 })
+
+test_that("augment() notices a response that has changed since the fit", {
+  skip_if_not_installed("generics")
+  cars <- mtcars
+  fit <- bag(mpg ~ wt, cars, times = 5)
+  cars$mpg <- rev(cars$mpg)
+  expect_error(generics::augment(fit), "that the fit was made from")
+})
