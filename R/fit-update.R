@@ -62,7 +62,7 @@ written_formula <- function(fit) {
 
 with_constants <- function(formula, fit, caller) {
   home <- environment(fit$task$blueprint$formula)
-  constants <- if (isNamespace(home)) list() else as.list(home, all.names = TRUE)
+  constants <- as.list(if (!isNamespace(home)) home, all.names = TRUE)
   new_formula(formula[[2]], formula[[3]], list2env(constants, parent = caller))
 }
 

@@ -51,15 +51,19 @@ freeze_call <- function(expr, columns, n, env, whole = TRUE) {
   for (i in if (!quoting) which(vapply(expr[-1], is.call, NA)) + 1) {
     expr[i] <- list(freeze_argument(expr[[i]], columns, n, env))
   }
-  if (call_name(expr) == "cut") {
-    return(freeze_cut(expr, columns, env))
-  }
-  if (call_name(expr) %in% c("factor", "ordered")) {
-    return(freeze_factor(expr, columns, env))
-  }
-  if (!whole && model_can_freeze(expr)) {
-    return(expr)
-  }
+  switch(call_name(expr),
+    cut = freeze_cut(expr, columns, env),
+    factor = ,
+    ordered = freeze_factor(expr, columns, env),
+    if (!whole && model_can_freeze(expr)) {
+      expr
+    } else {
+      freeze_by_value(expr, columns, n, env)
+    }
+  )
+}
+
+freeze_by_value <- function(expr, columns, n, env) {
   value <- try_call(expr, columns, env)
   if (is.null(value) && length(columns) > 0) {
     # poly() will not learn from missing values, but can be applied to them.

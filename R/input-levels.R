@@ -52,14 +52,6 @@ drop_unused_levels <- function(value) {
   new_factor(cumsum(used)[as.integer(value)], levels(value)[used])
 }
 
-# In a column of "yes" and blanks, the blanks are all that it has to say.
-keep_blanks_of_flag <- function(value) {
-  if (nlevels(value) != 1 || !anyNA(value) || levels(value) == missing_level) {
-    return(value)
-  }
-  new_factor(2L - is.na(value), c(missing_level, levels(value)))
-}
-
 match_levels <- function(value, prototype, name) {
   levels <- attr(prototype, "levels")
   raw <- if (is.factor(value)) levels(value) else unique(unclass(value))

@@ -1,6 +1,10 @@
 # New data, encoded as a blueprint's training data was.
 
 encode_new <- function(blueprint, newdata) {
+  fill_flags(encode_columns(blueprint, newdata), blueprint$flags)
+}
+
+encode_columns <- function(blueprint, newdata) {
   wanted <- names(blueprint$inputs)
   if (!is.data.frame(newdata)) {
     if (length(blueprint$by_position) == 1) {

@@ -74,8 +74,8 @@ text_in_row <- function(columns, row) {
 }
 
 # write.csv() saves row numbers, which give the response away in a sorted file.
-# Gives the name of their column, or NULL. Rows may have been filtered or sorted,
-# before or after saving.
+# Gives the name of their column, or NULL. Rows may have been filtered or
+# sorted, before or after saving.
 row_number_column <- function(table) {
   name <- names(table$columns)[1]
   if (length(table$columns) < 3 || !name %in% c("X", "...1")) {
@@ -84,7 +84,8 @@ row_number_column <- function(table) {
   value <- table$columns[[1]]
   numbers <- if (is.null(table$row_names)) seq_len(table$n) else table$row_names
   # readr's name is unmistakable, but X may be a coordinate.
-  likely <- name != "X" || table$n > few_labels && !"Y" %in% names(table$columns)
+  likely <- name != "X" ||
+    table$n > few_labels && !"Y" %in% names(table$columns)
   if (identical(value, numbers) || likely && are_distinct_counts(value)) name
 }
 

@@ -11,7 +11,8 @@
 #     classes                        NULL for regression;
 #     inputs      prototypes of the user's columns that the predictors need;
 #     calls       the frozen calls, by label;
-#     predictors  prototypes of the columns and calls that make up x.
+#     predictors  prototypes of the columns and calls that make up x;
+#     flags       NULL, or what fills the gaps in columns of one value.
 
 encode_formula <- function(formula, data, columns = list(), features = TRUE) {
   check_class(formula, "formula", "a formula such as `y ~ x`")
@@ -52,17 +53,11 @@ encode_xy <- function(x, y, columns = list(), features = TRUE,
                       trusted = FALSE) {
   x <- vector_as_table(x)
   reserved <- design_columns(columns)
-  direct <- features && is_number_matrix(x) && length(reserved) == 0
+  direct <- all(features, is_number_matrix(x), length(reserved) == 0)
   table <- if (direct) matrix_outline(x) else open_table(x, "x")
   known <- if (direct) table$names else names(table$columns)
   locate_columns(known, known, table)
-  if (NROW(y) != table$n) {
-    stop_bagwise(
-      "argument",
-      "`y` must have one value for each of the ", count_of(table$n, "row"),
-      " of `x`, not ", format_count(NROW(y)), "."
-    )
-  }
+  check_y_length(y, table$n)
   y <- read_column(y, "y")
   if (!trusted && length(known) > 1 && !is.null(colnames(x))) {
     suspects <- if (direct) suspect_columns(x, y, known) else table$columns
@@ -81,6 +76,16 @@ encode_xy <- function(x, y, columns = list(), features = TRUE,
     task$blueprint$by_position <- known
   }
   task
+}
+
+check_y_length <- function(y, n) {
+  if (NROW(y) != n) {
+    stop_bagwise(
+      "argument",
+      "`y` must have one value for each of the ", count_of(n, "row"),
+      " of `x`, not ", format_count(NROW(y)), "."
+    )
+  }
 }
 
 # What open_table() says of a matrix, without copying it into columns.
@@ -162,5 +167,7 @@ build_task <- function(table, model, response_variables, columns, features) {
       classes = levels(task$y)
     )
   )
-  c(list(x = learned$x), task, list(blueprint = blueprint))
+  blueprint$flags <- find_flags(learned$x, blueprint)
+  x <- fill_flags(learned$x, blueprint$flags)
+  c(list(x = x), task, list(blueprint = blueprint))
 }

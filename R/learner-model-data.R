@@ -11,7 +11,7 @@ model_recipe <- function(learner, task) {
   made <- lapply(blueprint$calls, try_call, frame, env)
   # The model itself reads the g of (1 | g), but as.integer(g) needs all levels.
   syntax <- vapply(blueprint$calls, is_model_syntax, NA, frame, env)
-  read <- c(term_labels(blueprint$terms), call_variables(blueprint$calls[syntax]))
+  read <- c(unlist(blueprint$terms), call_variables(blueprint$calls[syntax]))
   categories <- c(
     Filter(is.factor, predictors[names(predictors) %in% read]),
     Filter(is_category, made)

@@ -119,7 +119,8 @@ training_data <- function(fit, data, env) {
     if (has_response(fit, data)) {
       y <- encode_response(task$blueprint, data[task$rows, , drop = FALSE])
     }
-    isTRUE(all.equal(list(x, y), list(fitted, task$y), check.attributes = FALSE))
+    expected <- list(fitted, task$y)
+    isTRUE(all.equal(list(x, y), expected, check.attributes = FALSE))
   }
   if (!same) {
     stop_bagwise(

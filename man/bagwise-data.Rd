@@ -21,12 +21,12 @@ way.
 }
 
 
-Spaces around a label are ignored, and a blank label is missing, except
-in a column of one label and blanks, where the blanks are a second category.
-So is the level that \code{\link[=addNA]{addNA()}} makes. Text is sorted by code point, so a fit is
-the same in every locale. A missing predictor never costs a row. Rows with a
-missing response are left out, with a message, and so are rows of weight 0,
-without one.
+Spaces around a label are ignored, and a blank label is missing. In a column
+of one value and gaps, such as \code{"yes"} or blank, the gaps count as a second
+value. The level that \code{\link[=addNA]{addNA()}} makes is a category. Text is sorted by code
+point, so a fit is the same in every locale. A missing predictor never costs
+a row. Rows with a missing response are left out, with a message, and so are
+rows of weight 0, without one.
 }
 
 \section{Formulas}{

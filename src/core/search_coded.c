@@ -69,7 +69,7 @@ SPECIALISED uint32_t list_cells(const CodedSearch *coded,
   const size_t output_step = outputs == 1 ? 1 : tally->cells;
   const double *const sums = tally->sums + first * cell_step;
   const double *const sizes = tallied_sizes(tally, outputs) + first;
-  uint8_t codes[MOST_CODES + 1];
+  uint8_t codes[MOST_CODES + 1] = {0};
   uint32_t filled = 0;
   for (size_t code = 0; code < column->distinct; code++) {
     codes[filled] = (uint8_t)code;

@@ -60,7 +60,8 @@ test_that("rpart takes terms with constants from the training rows", {
 test_that("factor() with labels keeps the levels that they belong to", {
   d <- transform(mtcars, gears = factor(am, labels = c("auto", "manual")))
   expect_identical(
-    refit(factor(am, labels = c("auto", "manual")) ~ wt, d), refit(gears ~ wt, d)
+    refit(factor(am, labels = c("auto", "manual")) ~ wt, d),
+    refit(gears ~ wt, d)
   )
   fit <- small_bag(mpg ~ factor(am, labels = c("auto", "manual")), d)
   expect_identical(predict(fit, d[1, ]), refit(mpg ~ gears, d)[1])

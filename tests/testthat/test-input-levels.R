@@ -1,15 +1,3 @@
-test_that("in a column of one label and blanks, the blanks are a category", {
-  d <- data.frame(smoker = rep(c("", "yes"), 30), y = rep(c(0, 10), 30))
-  new <- data.frame(smoker = c("", "yes", NA, " "))
-  for (learner in each_learner()) {
-    found <- predict(small_bag(y ~ ., d, learner), new)
-    expect_lt(found[1], 3)
-    expect_gt(found[2], 7)
-    expect_equal(found[3:4], found[c(1, 1)])
-  }
-  expect_equal(coef(small_bag(y ~ ., d, lm))[["smokeryes"]], 10)
-})
-
 test_that("a call sees a factor's own levels, whatever a resample holds", {
   d <- data.frame(o = ordered(rep(c(1:3, 5:6), c(20, 20, 1, 20, 20)), 1:6))
   d$s <- factor(rep_len(c(" Male", " Female"), 81))
@@ -30,5 +18,6 @@ test_that("a call sees a factor's own levels, whatever a resample holds", {
     }
   }
   d$y <- cases[[1]][[2]]
-  expect_equal(unname(coef(bag(y ~ as.integer(o), d, lm, times = 20))), c(0, 10))
+  fit <- bag(y ~ as.integer(o), d, lm, times = 20)
+  expect_equal(unname(coef(fit)), c(0, 10))
 })

@@ -9,9 +9,8 @@ test_that("a member that lacks a level is skipped for its interactions", {
     rare <- colSums(inbag(fit)[d$g == letters[which.min(sizes)], ])
     expect_true(any(rare == 0))
     # One row of a level cannot tell its slope from its intercept.
-    fit <- bag(y ~ x * g, d, lm, resamples = lapply(which(rare != 1), function(i) {
-      which(inbag(fit)[, i] > 0)
-    }))
+    resamples <- apply(inbag(fit)[, rare != 1] > 0, 2, which, simplify = FALSE)
+    fit <- bag(y ~ x * g, d, lm, resamples = resamples)
     expect_equal(coef(fit)[c("x:gb", "x:gc")], c("x:gb" = 2, "x:gc" = 10))
   }
 })
