@@ -23,7 +23,10 @@ present_tree <- function(learner, member, task, counts) {
     nodes[paste0("prob_", blueprint$classes)] <- as.data.frame(means)
   }
   levels <- stats::setNames(blueprint$levels, blueprint$names)
-  structure(list(nodes = nodes, levels = levels), class = "bagwise_tree_rules")
+  structure(
+    list(nodes = nodes, levels = levels, types = blueprint$predictors),
+    class = "bagwise_tree_rules"
+  )
 }
 
 tree_shape <- function(tree) {
@@ -136,15 +139,15 @@ node_rules <- function(tree, digits) {
   splits <- tree$nodes[!tree$nodes$leaf, ]
   rules <- Map(
     split_rules, splits$cut, splits$right_levels, tree$levels[splits$variable],
-    digits
+    tree$types[splits$variable], digits
   )
   c("all", paste(rep(splits$variable, each = 2), unlist(rules)))
 }
 
 # One split's conditions, left and right.
-split_rules <- function(cut, right, levels, digits) {
+split_rules <- function(cut, right, levels, type, digits) {
   if (is.finite(cut) || identical(cut, -Inf)) {
-    return(paste(c("<=", ">"), format(cut, digits = digits + 2)))
+    return(paste(c("<=", ">"), format_cut(cut, type, digits + 2)))
   }
   if (length(right) == 0) {
     return(c("is known", "is missing"))
@@ -156,6 +159,16 @@ split_rules <- function(cut, right, levels, digits) {
     if (named) paste("is", either(left)) else paste("is not", either(right)),
     paste("is", either(right))
   )
+}
+
+format_cut <- function(cut, type, digits) {
+  if (inherits(type, "Date")) {
+    format(.Date(floor(cut)))
+  } else if (inherits(type, "POSIXct")) {
+    format(.POSIXct(cut, attr(type, "tzone")))
+  } else {
+    format(cut, digits = digits)
+  }
 }
 
 depth_first <- function(nodes) {

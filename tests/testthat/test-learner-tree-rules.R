@@ -26,3 +26,11 @@ test_that("a tree's table holds each node's rows and class shares", {
   expect_equal(as.integer(nodes$prediction), max.col(shares, "first"))
   expect_equal(nodes$parent[nodes$left[!nodes$leaf]], which(!nodes$leaf))
 })
+
+test_that("a cut in dates or times prints as one", {
+  y <- rep(0:1, each = 5)
+  days <- data.frame(day = as.Date("2024-01-01") + 0:9)
+  expect_output(print(member(single_tree(days, y), 1)), "day <= 2024-01-05,")
+  times <- data.frame(at = as.POSIXct("2024-01-01", tz = "UTC") + 3600 * 0:9)
+  expect_output(print(member(single_tree(times, y), 1)), "> 2024-01-01 04:30")
+})
