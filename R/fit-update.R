@@ -21,7 +21,7 @@ update.bagwise_fit <- function(
     }
     changes$formula <- with_constants(written, object, caller)
   }
-  lost <- setdiff(lost_arguments(call, caller), names(changes))
+  lost <- lost_arguments(call[setdiff(names(call)[-1], names(changes))], caller)
   held <- intersect(lost, c("learner", "aggregate"))
   if (length(lost) > length(held)) {
     stop_bagwise(
@@ -43,15 +43,15 @@ update.bagwise_fit <- function(
 
 # The arguments that came as objects, through a wrapper's dots, or from
 # variables that are gone.
-lost_arguments <- function(call, caller) {
-  lost <- vapply(names(call)[-1], function(name) {
-    variables <- free_variables(call[[name]])
+lost_arguments <- function(arguments, caller) {
+  lost <- vapply(names(arguments), function(name) {
+    variables <- free_variables(arguments[[name]])
     may_be_column <- name %in% c("weights", "strata", "groups")
-    name == "formula" || as.character(lost_object) %in% variables ||
+    as.character(lost_object) %in% variables ||
       any(startsWith(variables, "..")) ||
       !may_be_column && !all(vapply(variables, exists, NA, caller))
   }, NA)
-  names(which(lost))
+  names(arguments)[lost]
 }
 
 # A variable that held the formula may hold another by now.
@@ -61,8 +61,7 @@ written_formula <- function(fit) {
 }
 
 with_constants <- function(formula, fit, caller) {
-  home <- environment(fit$task$blueprint$formula)
-  constants <- as.list(if (!isNamespace(home)) home, all.names = TRUE)
+  constants <- captured_objects(fit$task$blueprint$formula)
   new_formula(formula[[2]], formula[[3]], list2env(constants, parent = caller))
 }
 

@@ -173,8 +173,8 @@ stop_row_dependence <- function(label) {
 }
 
 # Terms such as s(x) and (1 | g) mean something only to the model.
-is_model_syntax <- function(expr, columns, env) {
-  value <- try_call(expr, columns, env)
+# `value` is what try_call() makes of the term.
+is_model_syntax <- function(expr, value) {
   is_bar(expr) || call_name(expr) == "(" || is.null(value) || !is.atomic(value)
 }
 
@@ -189,7 +189,7 @@ learn_call <- function(expr, label, columns, n, env, features) {
     )
   }
   frozen <- freeze_call(expr, columns, n, env)
-  if (!features && is_model_syntax(frozen, columns, env)) {
+  if (!features && is_model_syntax(frozen, try_call(frozen, columns, env))) {
     return(list(call = expr))
   }
   value <- evaluate_call(frozen, label, columns, n, env)

@@ -15,6 +15,11 @@ capture_environment <- function(exprs, env, columns) {
   list2env(objects, parent = .BaseNamespaceEnv)
 }
 
+captured_objects <- function(formula) {
+  home <- environment(formula)
+  if (isNamespace(home)) list() else as.list(home, all.names = TRUE)
+}
+
 # Those of `names` that are not `variables` are looked up as functions.
 capture_objects <- function(names, variables, env, seen) {
   objects <- list()

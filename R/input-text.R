@@ -120,24 +120,31 @@ advise_on_number <- function(odd, pattern) {
 # Text in the year-month-day form of write.csv(), which has only one reading, as
 # dates. Any other column comes back as it is.
 read_iso_dates <- function(value) {
-  if (!is.character(value)) {
+  if (!is.character(value) ||
+        length(not_iso_dates(utils::head(value, few_labels))) > 0) {
     return(value)
   }
-  readable <- function(text) length(not_iso_dates(text)) == 0
-  if (!readable(utils::head(value, few_labels)) || !readable(unique(value))) {
+  raw <- unique(value)
+  labels <- tidy_labels(raw)
+  dates <- parse_iso_dates(labels)
+  if (all(is.na(dates)) || any(is.na(dates) & !is.na(labels))) {
     return(value)
   }
-  dates <- as.Date(tidy_labels(value), "%Y-%m-%d")
-  if (all(is.na(dates))) value else dates
+  dates[match(value, raw)]
 }
 
 not_iso_dates <- function(text) {
   labels <- tidy_labels(text)
-  read <- grepl("^\\d{4}-\\d\\d-\\d\\d$", labels, useBytes = TRUE)
-  if (any(read)) {
-    read[read] <- !is.na(as.Date(labels[read], "%Y-%m-%d"))
+  labels[is.na(parse_iso_dates(labels)) & !is.na(labels)]
+}
+
+parse_iso_dates <- function(labels) {
+  dates <- .Date(rep(NA_real_, length(labels)))
+  shaped <- grepl("^\\d{4}-\\d\\d-\\d\\d$", labels, useBytes = TRUE)
+  if (any(shaped)) {
+    dates[shaped] <- as.Date(labels[shaped], "%Y-%m-%d")
   }
-  labels[!read & !is.na(labels)]
+  dates
 }
 
 explain_dates <- function(labels) {

@@ -49,8 +49,7 @@ call_model <- function(learner, resample) {
 # The formula's constants and functions. They go in the scope itself, so that no
 # variable of `fit` hides them.
 formula_constants <- function(formula) {
-  home <- environment(formula)
-  own <- if (!isNamespace(home)) as.list(home, all.names = TRUE)
+  own <- captured_objects(formula)
   called <- setdiff(called_names(formula), c("~", "+", "-", ":", names(own)))
   c(own, mget(intersect(called, names(baseenv())), baseenv()))
 }

@@ -10,7 +10,7 @@ model_recipe <- function(learner, task) {
   predictors <- unclass(frame)[blueprint$names]
   made <- lapply(blueprint$calls, try_call, frame, env)
   # The model itself reads the g of (1 | g), but as.integer(g) needs all levels.
-  syntax <- vapply(blueprint$calls, is_model_syntax, NA, frame, env)
+  syntax <- as.logical(Map(is_model_syntax, blueprint$calls, made))
   read <- c(unlist(blueprint$terms), call_variables(blueprint$calls[syntax]))
   categories <- c(
     Filter(is.factor, predictors[names(predictors) %in% read]),

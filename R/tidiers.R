@@ -113,11 +113,12 @@ training_data <- function(fit, data, env) {
     data <- tryCatch(eval(code, env), error = function(cause) NULL)
   }
   same <- length(dim(data)) == 2 && nrow(data) == task$n_data && {
-    x <- encode_new(task$blueprint, data[task$rows, , drop = FALSE])
+    kept <- data[task$rows, , drop = FALSE]
+    x <- encode_new(task$blueprint, kept)
     fitted <- if (is.data.frame(x)) task$x[names(x)] else task$x
     y <- task$y
     if (has_response(fit, data)) {
-      y <- encode_response(task$blueprint, data[task$rows, , drop = FALSE])
+      y <- encode_response(task$blueprint, kept)
     }
     expected <- list(fitted, task$y)
     isTRUE(all.equal(list(x, y), expected, check.attributes = FALSE))

@@ -18,9 +18,9 @@ static void *with_room(void *items, size_t *room, size_t needed,
   return larger;
 }
 
-bool add_leaf(Draft *draft, Span span, uint32_t depth, Arena *arena) {
+bool add_leaf(Draft *draft, Span span, uint32_t depth) {
   draft->nodes = with_room(draft->nodes, &draft->room, (size_t)draft->count + 1,
-                           sizeof(DraftNode), arena);
+                           sizeof(DraftNode), draft->arena);
   if (draft->nodes == NULL) {
     return false;
   }
@@ -28,15 +28,14 @@ bool add_leaf(Draft *draft, Span span, uint32_t depth, Arena *arena) {
   return true;
 }
 
-bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
-                Arena *arena) {
+bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset) {
   const size_t start = draft->subsets_length;
   const size_t length = (size_t)subset[0] + 1;
   if (start + length > INT32_MAX) {
     return false;
   }
   draft->subsets = with_room(draft->subsets, &draft->subsets_room,
-                             start + length, sizeof(int32_t), arena);
+                             start + length, sizeof(int32_t), draft->arena);
   if (draft->subsets == NULL) {
     return false;
   }
@@ -48,14 +47,14 @@ bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
 
 // Returns the leaf's value, and adds its mixture if it has several classes.
 static double write_classes(Draft *draft, const Node *node, uint32_t present,
-                            uint32_t *length, Arena *arena) {
+                            uint32_t *length) {
   if (present == 1) {
     return node->classes[0];
   }
   const double value = -1.0 - *length;
-  double *const mixtures =
-      with_room(draft->mixtures, &draft->mixtures_room,
-                *length + 1 + 2 * (size_t)present, sizeof(double), arena);
+  double *const mixtures = with_room(draft->mixtures, &draft->mixtures_room,
+                                     *length + 1 + 2 * (size_t)present,
+                                     sizeof(double), draft->arena);
   draft->mixtures = mixtures;
   if (mixtures != NULL) {
     mixtures[(*length)++] = present;
@@ -75,7 +74,7 @@ static void *copy_of(const void *items, size_t count, size_t item_size,
 }
 
 Status finish_draft(Draft *draft, const Sample *sample, Node *node,
-                    Arena *draft_arena, Arena *arena, Tree *tree) {
+                    Arena *arena, Tree *tree) {
   const Training *const training = sample->training;
   int32_t *const column = arena_take(arena, draft->count, sizeof(int32_t));
   double *const value = arena_take(arena, draft->count, sizeof(double));
@@ -96,7 +95,7 @@ Status finish_draft(Draft *draft, const Sample *sample, Node *node,
                      ? mean_response(sample, from->span)
                      : write_classes(draft, node,
                                      share_classes(node, sample, from->span),
-                                     &tree->mixtures_length, draft_arena);
+                                     &tree->mixtures_length);
       continue;
     }
     column[queued++] = (int32_t)from->left;
@@ -112,7 +111,7 @@ Status finish_draft(Draft *draft, const Sample *sample, Node *node,
       tree->levels_length += length;
     }
   }
-  if (draft_arena->failed) {
+  if (draft->arena->failed) {
     return STATUS_NO_MEMORY;
   }
   tree->mixtures =

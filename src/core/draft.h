@@ -15,6 +15,7 @@ typedef struct {
 } DraftNode;
 
 typedef struct {
+  Arena *arena; // in which its arrays grow
   DraftNode *nodes;
   int32_t *subsets;
   double *mixtures;
@@ -23,13 +24,11 @@ typedef struct {
 } Draft;
 
 // Each returns false if memory runs out. They may move the draft's arrays.
-bool add_leaf(Draft *draft, Span span, uint32_t depth, Arena *arena);
-bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset,
-                Arena *arena);
+bool add_leaf(Draft *draft, Span span, uint32_t depth);
+bool add_subset(Draft *draft, DraftNode *node, const int32_t *subset);
 
-// Writes the draft as a stored tree, in memory from `arena`. `node` is scratch,
-// and `draft_arena` is the one that the draft grows in.
+// Writes the draft as a stored tree, in memory from `arena`. `node` is scratch.
 Status finish_draft(Draft *draft, const Sample *sample, Node *node,
-                    Arena *draft_arena, Arena *arena, Tree *tree);
+                    Arena *arena, Tree *tree);
 
 #endif

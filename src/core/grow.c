@@ -12,7 +12,6 @@ typedef struct {
   Search search;
   Draft draft;
   Frontier frontier;
-  Arena *arena;
 } Grower;
 
 static Grower *new_grower(const Training *training, size_t counts_length,
@@ -21,7 +20,7 @@ static Grower *new_grower(const Training *training, size_t counts_length,
   if (grower == NULL) {
     return NULL;
   }
-  grower->arena = arena;
+  grower->draft.arena = arena;
   grower->sample = new_sample(training, counts_length, arena);
   grower->search = new_search(&grower->sample, arena);
   grower->frontier.heap =
@@ -61,8 +60,8 @@ static bool propose_split(Grower *grower, uint32_t leaf) {
   const bool best_first = training->settings.max_leaves < grower->sample.rows;
   const double gain = contest->best.score * contest->node.gain_per_score;
   frontier_push(&grower->frontier, (Waiting){best_first ? gain : leaf, leaf});
-  return !training->columns.each[node->split.column].unordered ||
-         add_subset(&grower->draft, node, contest->subset, grower->arena);
+  return !column_of(contest, node->split.column)->unordered ||
+         add_subset(&grower->draft, node, contest->subset);
 }
 
 static bool sends_right(const Grower *grower, const DraftNode *node,
@@ -121,8 +120,7 @@ static bool split_leaf(Grower *grower, uint32_t leaf, bool is_last) {
   const Span left = {span.first, partition_cases(sample, span)};
   const Span right = {span.first + left.rows, span.rows - left.rows};
   draft->nodes[leaf].left = child;
-  if (!add_leaf(draft, left, depth, grower->arena) ||
-      !add_leaf(draft, right, depth, grower->arena)) {
+  if (!add_leaf(draft, left, depth) || !add_leaf(draft, right, depth)) {
     return false;
   }
 
@@ -142,7 +140,7 @@ static Status grow_draft(Grower *grower, const Worker *worker) {
   grower->draft.count = 0;
   grower->draft.subsets_length = 0;
   grower->frontier.count = 0;
-  bool has_memory = add_leaf(&grower->draft, root, 0, grower->arena);
+  bool has_memory = add_leaf(&grower->draft, root, 0);
   if (has_memory && max_leaves > 1 && may_split(sample, root, 0)) {
     has_memory = propose_split(grower, 0);
   }
@@ -174,5 +172,5 @@ Status grow_tree(const Training *training, const Bag *bag, size_t counts_length,
     return status;
   }
   return finish_draft(&grower->draft, &grower->sample,
-                      &grower->search.contest.node, grower->arena, arena, tree);
+                      &grower->search.contest.node, arena, tree);
 }

@@ -31,8 +31,7 @@ static void search_columns(Search *search, const uint32_t *drawn,
   uint32_t coded = 0;
   uint32_t numeric = 0;
   for (uint32_t i = 0; i < count; i++) {
-    const Column *const column =
-        &contest->sample->training->columns.each[drawn[i]];
+    const Column *const column = column_of(contest, drawn[i]);
     if (column->coded) {
       search->coded[coded++] = drawn[i];
     } else if (column->unordered) {
