@@ -15,8 +15,8 @@
 #'   two classes, the full logistic one.
 #' * Levels that a resample lacks are dropped, and the member abstains on rows
 #'   that have them. A factor with one level left is taken out of that member's
-#'   formula. A resample of one class predicts that class. So a factor's own
-#'   [contrasts()] are not kept: set `options(contrasts = )`.
+#'   formula. A resample of one class predicts that class.
+#' * A factor's own [contrasts()] are not kept: set `options(contrasts = )`.
 #' * Unless you say otherwise, [glm()] gets `family = "binomial"` for classes,
 #'   and `nnet::nnet()` gets `linout = TRUE` for numbers outside 0 to 1.
 #' * The formula names columns, and has one response. For [nls()] or a response

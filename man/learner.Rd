@@ -39,8 +39,8 @@ does not use them.
 two classes, the full logistic one.
 \item Levels that a resample lacks are dropped, and the member abstains on rows
 that have them. A factor with one level left is taken out of that member's
-formula. A resample of one class predicts that class. So a factor's own
-\code{\link[=contrasts]{contrasts()}} are not kept: set \code{options(contrasts = )}.
+formula. A resample of one class predicts that class.
+\item A factor's own \code{\link[=contrasts]{contrasts()}} are not kept: set \code{options(contrasts = )}.
 \item Unless you say otherwise, \code{\link[=glm]{glm()}} gets \code{family = "binomial"} for classes,
 and \code{nnet::nnet()} gets \code{linout = TRUE} for numbers outside 0 to 1.
 \item The formula names columns, and has one response. For \code{\link[=nls]{nls()}} or a response

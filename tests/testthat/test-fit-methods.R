@@ -30,8 +30,8 @@ test_that("update() refits with the changes", {
   fit <- d |> bag(y ~ ., times = 5, replace = FALSE)
   expect_equal(formula(fit), y ~ a + b + g, ignore_attr = TRUE)
   expect_identical(
-    deparse(update(fit, . ~ . - b, times = NULL, evaluate = FALSE)),
-    "bag(data = d, formula = y ~ . - b, replace = FALSE)"
+    strip_objects(update(fit, . ~ . - b, times = NULL, evaluate = FALSE)),
+    quote(bag(data = d, formula = y ~ . - b, replace = FALSE))
   )
   set.seed(1)
   updated <- update(fit, . ~ . - b, times = 7)

@@ -11,7 +11,9 @@ test_that("a figure is the decomposition of the paper's experiment", {
   expect_equal(table[names(direct)], direct)
   expect_equal(table$printed_variance, c(0.244, rep(NA, 9)))
   expect_equal(found$comparison$ours, c(direct$bias2[1], direct$variance[1]))
-  expect_output(print(found), "as\\s+printed:\\s+0.244.*not\\s+reproduce")
+  # The line may wrap at any space.
+  verdict <- "as\\sprinted:\\s0.244\\s.*does\\snot\\sreproduce"
+  expect_output(print(found), verdict)
   expect_drawn(found, c(found$title, "Unbagged, as printed"))
 })
 
