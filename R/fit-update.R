@@ -19,7 +19,8 @@ update.bagwise_fit <- function(
     } else {
       updated_formula(object, formula.)
     }
-    changes$formula <- with_constants(written, object, caller)
+    renewed <- if (!missing(formula.)) all.names(formula.)
+    changes$formula <- with_constants(written, object, caller, renewed)
   }
   lost <- lost_arguments(call[setdiff(names(call)[-1], names(changes))], caller)
   held <- intersect(lost, c("learner", "aggregate"))
@@ -60,8 +61,10 @@ written_formula <- function(fit) {
   if (is_call_to(given, "~")) given else fit$task$blueprint$formula
 }
 
-with_constants <- function(formula, fit, caller) {
+# The fit's own constants serve, except those that the change names afresh.
+with_constants <- function(formula, fit, caller, renewed) {
   constants <- captured_objects(fit$task$blueprint$formula)
+  constants[intersect(renewed, names(constants))] <- NULL
   new_formula(formula[[2]], formula[[3]], list2env(constants, parent = caller))
 }
 

@@ -20,3 +20,11 @@ test_that("update() names what it cannot use", {
     expect_equal(nobs(update(fit, data = mtcars[1:9, ], times = 3)), 9)
   }
 })
+
+test_that("a constant that the change names has its present value", {
+  degree <- 1
+  fit <- bag(mpg ~ poly(wt, degree), mtcars, lm, times = 2)
+  degree <- 3
+  expect_length(coef(update(fit, . ~ poly(wt, degree))), 4)
+  expect_length(coef(update(fit, times = 3)), 2)
+})
